@@ -1,0 +1,3 @@
+from correct.cli import main
+
+main()

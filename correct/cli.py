@@ -1,0 +1,69 @@
+"""The `correct` command: loads only the subcommand that runs, and maps errors to exit codes."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from correct import __version__
+from correct.errors import CorrectError
+
+JOBS = {
+    "Find and fix repeated mistakes": ("audit", "fix", "dismiss", "hollow"),
+    "Enforce the rules": ("init", "scan", "baseline", "prove"),
+    "Keep the agent's rule table": ("table", "note"),
+    "Improve prompts, rules and skills in a loop": (
+        "iterate",
+        "redeliberate",
+        "reflect",
+        "automate-me",
+    ),
+}
+
+EXAMPLES = """\b
+Examples:
+  correct audit          list the mistakes that this repository keeps making
+  correct fix --top 3    land the best three on a new branch, one commit each
+  correct init           run `correct scan` before each commit, in CI and after an agent's edits
+"""
+
+
+class Failure(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in JOBS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _load(cmd_name) if cmd_name in self.list_commands(ctx) else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, names in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name, _load(name).get_short_help_str(80)) for name in names])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (CorrectError, OSError) as error:
+            raise Failure(str(error)) from error
+
+
+def _load(name: str) -> click.Command:
+    command: click.Command = import_module(f"correct.commands.{name.replace('-', '_')}").command
+    return command
+
+
+@click.group(cls=Commands, epilog=EXAMPLES, context_settings={"max_content_width": 100})
+@click.version_option(__version__, prog_name="correct")
+def main() -> None:
+    """Turn the mistakes that a repository keeps making into proven checks."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Paths and old code need not be valid in the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,0 +1,1 @@
+"""Loops on top of the pipeline. Each feeds its findings to the miner."""

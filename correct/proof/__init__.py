@@ -1,0 +1,1 @@
+"""Shows that a check fails on the past mistake and passes on its fix."""

@@ -1,0 +1,1 @@
+"""The files that users keep: rules, fixtures, waivers, baselines and notes."""

@@ -1,0 +1,1 @@
+"""The one evaluator: a snapshot and rules in, findings out."""

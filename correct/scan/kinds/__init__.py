@@ -1,0 +1,19 @@
+"""The rule kinds, a module each."""
+
+from importlib import import_module
+
+from correct.errors import CorrectError
+from correct.fields import suggest
+from correct.records.rule import Rule
+from correct.scan.check import PythonCheck
+
+KINDS = ("use",)
+
+
+def compile_rule(rule: Rule) -> PythonCheck:
+    if rule.kind not in KINDS:
+        raise CorrectError(
+            f"rule {rule.id}: unknown kind `{rule.kind}`. {suggest(rule.kind, KINDS)}"
+        )
+    check: PythonCheck = import_module(f"correct.scan.kinds.{rule.kind}").Check(rule)
+    return check

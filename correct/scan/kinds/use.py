@@ -1,0 +1,136 @@
+"""`use`: a name is banned, or its calls must have a certain form."""
+
+import re
+from collections.abc import Iterator
+
+from ast_grep_py import SgNode
+
+from correct.fields import Fields
+from correct.records.rule import Rule
+from correct.scan.check import PythonCheck, options_of
+from correct.syntax.calls import Call, call_of, enclosing_function, is_async
+from correct.syntax.layout import within
+from correct.syntax.names import Module, split_chain
+from correct.syntax.source import start_of
+
+KEYS = (
+    "name",
+    "requires",
+    "positions",
+    "must",
+    "wrapped_in",
+    "guarded_by",
+    "in_async",
+    "argument",
+    "unless",
+    "replacement",
+)
+DOTTED = re.compile(r"(\*\.)?[^\W\d]\w*(\.[^\W\d]\w*)*")
+DROPPED = "expression_statement"
+
+
+class Argument:
+    """Picks out calls by the source text of one argument."""
+
+    def __init__(self, fields: Fields) -> None:
+        self.position = fields.get("position", int)
+        self.keyword = fields.get("keyword", str)
+        if not self.position and not self.keyword:
+            raise fields.error("give `position`, `keyword` or both.")
+        try:
+            self.pattern = re.compile(fields.get("matches", str) or "")
+        except re.error as error:
+            raise fields.error(f"`matches` is not a regular expression: {error}.") from error
+
+    def fits(self, call: Call) -> bool:
+        value = call.argument(self.position, self.keyword)
+        return value is not None and self.pattern.search(value.text()) is not None
+
+
+class Check(PythonCheck):
+    def __init__(self, rule: Rule) -> None:
+        super().__init__(rule)
+        fields = options_of(rule, *KEYS)
+        self.names = _names(fields, "name", required=True)
+        self.requires = fields.texts("requires")
+        positions = fields.table("positions", self.requires)
+        self.positions = {k: positions.get(k, int) if positions else None for k in self.requires}
+        self.must = fields.choice("must", ("await", "keep", "with"))
+        self.wrapped_in = _names(fields, "wrapped_in")
+        self.guarded_by = fields.texts("guarded_by")
+        self.in_async = fields.get("in_async", bool)
+        self.argument = _argument(fields, "argument")
+        self.unless = _argument(fields, "unless")
+        self.replacement = fields.get("replacement", str)
+        self.demands = bool(self.requires or self.must or self.wrapped_in or self.guarded_by)
+        self.words = {name.rpartition(".")[2] for name in self.names}
+
+    def violations(self, module: Module) -> Iterator[SgNode]:
+        uses = dict.fromkeys(node for name in self.names for node in module.references(name))
+        return (node for node in uses if self._breaks(node, module))
+
+    def _breaks(self, use: SgNode, module: Module) -> bool:
+        if self.in_async and not is_async(enclosing_function(use)):
+            return False
+        call = call_of(use)
+        if call is None:
+            return not (self.demands or self.argument or self.unless or self.in_async)
+        if self.argument and not self.argument.fits(call):
+            return False
+        if self.unless and self.unless.fits(call):
+            return False
+        return not self.demands or not self._meets_demands(call, module)
+
+    def _meets_demands(self, call: Call, module: Module) -> bool:
+        return (
+            all(call.may_give(keyword, self.positions[keyword]) for keyword in self.requires)
+            and (not self.must or _result_is_handled(call, self.must))
+            and (not self.wrapped_in or _is_wrapped(call, self.wrapped_in, module))
+            and (not self.guarded_by or _is_guarded(call, self.guarded_by, module))
+        )
+
+
+def _names(fields: Fields, key: str, *, required: bool = False) -> tuple[str, ...]:
+    names = fields.texts(key, required=required)
+    for name in names:
+        if not DOTTED.fullmatch(name):
+            raise fields.error(f"`{name}` is not a name such as `time.sleep` or `*.close`.")
+    return names
+
+
+def _argument(fields: Fields, key: str) -> Argument | None:
+    table = fields.table(key, ("position", "keyword", "matches"))
+    return Argument(table) if table else None
+
+
+def _result_is_handled(call: Call, must: str) -> bool:
+    consumer = call.consumer
+    kind = consumer.kind() if consumer else DROPPED
+    if must == "keep":
+        return kind != DROPPED
+    if must == "await":
+        # A coroutine that is stored, returned or passed on may be awaited later. One that is
+        # dropped, tested or read like its result never is.
+        tested = consumer is not None and consumer.field("condition") == call.node
+        return not tested and kind not in (DROPPED, "not_operator", "attribute", "subscript")
+    entered = any(
+        each.text().endswith(("enter_context", "enter_async_context")) for each in call.wrappers
+    )
+    return entered or kind in ("with_item", "as_pattern", "return_statement")
+
+
+def _is_wrapped(call: Call, wrappers: tuple[str, ...], module: Module) -> bool:
+    return any(
+        split_chain(callee)[1][-1:] == [name[2:]]
+        or any(within(meaning, name) for meaning in module.meanings(callee))
+        for callee in call.wrappers
+        for name in wrappers
+    )
+
+
+def _is_guarded(call: Call, guards: tuple[str, ...], module: Module) -> bool:
+    """Whether the same function names one of the guards before the call ends."""
+    start = start_of(enclosing_function(call.node) or module.source.root)
+    end = call.node.range().end.index
+    tokens = (token for name in guards for token in module.source.tokens(name.rpartition(".")[2]))
+    return any(start <= start_of(token) < end for token in tokens)

@@ -1,0 +1,52 @@
+"""A repository's settings: `[tool.correct]` in pyproject.toml, or .correct/config.toml."""
+
+import posixpath
+from dataclasses import dataclass
+
+from correct.errors import CorrectError
+from correct.fields import Fields, read_toml
+from correct.git.snapshots import Snapshot
+
+CONFIG = ".correct/config.toml"
+KEYS = ("folder", "exclude", "approvers", "verify", "instructions")
+
+
+@dataclass(frozen=True)
+class Settings:
+    configured: bool = False
+    folder: str = ".correct"
+    exclude: tuple[str, ...] = ()  # never scanned or mined
+    approvers: tuple[str, ...] = ()  # who a waiver may name; anybody when empty
+    verify: str | None = None  # the command that must pass around a rewrite
+    instructions: tuple[str, ...] = ()  # files that hold the table; detected when empty
+
+    def path(self, *parts: str) -> str:
+        """The repository path of one of our files, such as `path("rules", "no-sleep.toml")`."""
+        return posixpath.normpath(posixpath.join(self.folder, *parts))
+
+
+def load_settings(snapshot: Snapshot) -> Settings:
+    tables = {}
+    if "pyproject.toml" in snapshot and b"correct" in (data := snapshot.read("pyproject.toml")):
+        table = read_toml(data, "pyproject.toml").get("tool", {}).get("correct")
+        if table is not None:
+            tables["[tool.correct] in pyproject.toml"] = table
+    if CONFIG in snapshot:
+        tables[CONFIG] = read_toml(snapshot.read(CONFIG), CONFIG)
+    if len(tables) > 1:
+        raise CorrectError(f"Settings stand both in {' and in '.join(tables)}. Keep one of them.")
+    if not tables:
+        return Settings()
+    where, table = tables.popitem()
+    fields = Fields(table, where, KEYS)
+    folder = posixpath.normpath(fields.get("folder", str) or Settings.folder)
+    if folder.split("/")[0] in ("", "..", ".git"):
+        raise fields.error("`folder` must be a relative path inside the repository.")
+    return Settings(
+        configured=True,
+        folder=folder,
+        exclude=fields.texts("exclude"),
+        approvers=fields.texts("approvers"),
+        verify=fields.get("verify", str),
+        instructions=fields.texts("instructions"),
+    )

@@ -1,0 +1,1 @@
+"""Parsing and name resolution: all that is specific to a language."""

@@ -1,0 +1,65 @@
+"""A Python file's import statements, with relative ones made absolute."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ast_grep_py import SgNode
+
+from correct.syntax.source import Source
+
+
+@dataclass(frozen=True)
+class Import:
+    local: str  # the name that it binds; "*" for a star import
+    meaning: str  # the dotted name that `local` stands for
+    loads: str  # the dotted name that it loads: `import a.b` binds `a` and loads `a.b`
+    statement: SgNode
+
+
+def read_imports(source: Source, module: str) -> list[Import]:
+    is_package = source.path.rpartition("/")[2].startswith("__init__.")
+    package = module.split(".") if is_package else module.split(".")[:-1]
+    statements = (token.parent() for token in source.tokens("import"))
+    return [each for node in statements if node for each in _bound_by(node, package)]
+
+
+def runs_at_load(statement: SgNode) -> bool:
+    """Whether merely importing the file runs the statement."""
+    inner = statement
+    for outer in statement.ancestors():
+        if outer.kind() == "function_definition":
+            return False
+        condition = outer.field("condition")
+        if condition and inner == outer.field("consequence"):
+            words = "".join(condition.text().split()).replace("'", '"')
+            if words.rpartition(".")[2] == "TYPE_CHECKING" or words == '__name__=="__main__"':
+                return False
+        inner = outer
+    return True
+
+
+def _bound_by(statement: SgNode, package: list[str]) -> Iterator[Import]:
+    origin = statement.field("module_name")
+    base = _absolute(_dotted(origin), package) if origin else ""
+    if origin and any(child.kind() == "wildcard_import" for child in statement.children()):
+        yield Import("*", base, base, statement)
+    for entry in statement.field_children("name"):
+        alias = entry.field("alias")
+        name = _dotted(entry.field("name") or entry)
+        loads = f"{base}.{name}" if base else name
+        if alias or origin:
+            yield Import(alias.text() if alias else name, loads, loads, statement)
+        else:
+            top = name.partition(".")[0]
+            yield Import(top, top, loads, statement)
+
+
+def _dotted(node: SgNode) -> str:
+    return "".join(node.text().replace("\\", "").split())
+
+
+def _absolute(name: str, package: list[str]) -> str:
+    rest = name.lstrip(".")
+    dots = len(name) - len(rest)
+    parents = package[: max(len(package) - dots + 1, 0)] if dots else []
+    return ".".join([*parents, rest] if rest else parents)

@@ -1,0 +1,1 @@
+"""The rule table in the agent instruction file."""
