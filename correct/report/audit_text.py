@@ -1,0 +1,112 @@
+"""The audit for a terminal: a few lines for each class, and one class in full."""
+
+import re
+from collections.abc import Iterable, Iterator
+from textwrap import wrap
+
+from correct.records.evidence import Evidence
+from correct.records.mistake import Audit, MistakeClass
+from correct.report import audit_words as words
+from correct.report.audit_diffs import unified
+
+WIDTH = 100
+INDENT = " " * 4
+BRIEF_DIFFS = 2
+BRIEF_DIFF_LINES = 3  # of each side
+BRIEF_OPEN = 2
+UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def render(audit: Audit) -> str:
+    lines = [f"{audit.repository} at {audit.head[:8]}: {words.headline(audit)}.", ""]
+    for rank, found in enumerate(audit.classes, 1):
+        lines += [*_brief(found, rank), ""]
+    if not audit.classes:
+        lines += [words.NOTHING_FOUND, ""]
+    for title, tally in words.tallies(audit).items():
+        lines += _labelled(title, "; ".join(f"{what}: {n:,}" for what, n in tally.items()), "")
+    return _joined([*lines, "", *wrap(words.next_step(audit), WIDTH, break_on_hyphens=False)])
+
+
+def explain(found: MistakeClass) -> str:
+    lines = [found.id, *_advice(found), ""]
+    for label, fact in words.facts(found).items():
+        lines += _labelled(label, fact)
+    if found.rule:
+        lines += ["", "Rule", *(INDENT + each for each in words.rule_text(found).split("\n"))]
+        lines += ["", f"Open at the head: {len(found.open)}"]
+        lines += [f"{INDENT}{f.path}:{f.line}: {f.source_line.strip()[:WIDTH]}" for f in found.open]
+    for number, incident in enumerate(found.incidents, 1):
+        lines += ["", f"Incident {number}"]
+        shown = words.telling(incident, found)
+        for evidence in incident.evidence:
+            lines += _site(evidence, found)
+            if evidence is shown and evidence.example:
+                lines += [2 * INDENT + each for each in unified(evidence.example)]
+    return _joined(lines)
+
+
+def printable(text: str) -> str:
+    """Control characters spelled out, so that quoted text cannot steer a terminal or a page."""
+    return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _brief(found: MistakeClass, rank: int) -> Iterator[str]:
+    yield f"{f'{rank}.':<3} {found.id} [{found.level}]"
+    yield from _advice(found)
+    yield from _labelled("Seen", words.history(found))
+    yield from _labelled("Proof", words.proof(found))
+    if found.guard:
+        yield from _labelled("Guard", found.guard)
+    if found.open:
+        places = [f"{each.path}:{each.line}" for each in found.open[:BRIEF_OPEN]]
+        more = f" and {len(found.open) - BRIEF_OPEN} more" if found.open[BRIEF_OPEN:] else ""
+        yield from _labelled("Open", ", ".join(places) + more)
+    for evidence in words.featured(found, BRIEF_DIFFS):
+        yield _cut(f"{INDENT}{words.origin(evidence)} {words.place(evidence)}")
+        yield from (_cut(2 * INDENT + each) for each in _gist(evidence))
+
+
+def _gist(evidence: Evidence) -> Iterator[str]:
+    if evidence.source != "fix" or not evidence.example:
+        yield f'"{words.quote(evidence, WIDTH - 2 * len(INDENT) - 2)}"'
+    diff = list(unified(evidence.example, context=0)) if evidence.example else []
+    for sign in "-+":
+        yield from [each for each in diff if each.startswith(f"{sign} ")][:BRIEF_DIFF_LINES]
+
+
+def _site(evidence: Evidence, found: MistakeClass) -> Iterator[str]:
+    outcome = words.outcome_of(evidence, found)
+    verdict = f" [{words.OUTCOMES[outcome]}]" if outcome else ""
+    yield f"{INDENT}{words.origin(evidence)} {words.place(evidence)}{verdict}"
+    if evidence.text:
+        yield from _wrapped(f'"{words.quote(evidence)}"', 2 * INDENT, 2 * INDENT)
+    if evidence.link:
+        yield 2 * INDENT + evidence.link
+
+
+def _advice(found: MistakeClass) -> list[str]:
+    return [*_wrapped(found.mistake, INDENT, INDENT), *_labelled("Instead", found.instead)]
+
+
+def _labelled(label: str, text: str, indent: str = INDENT) -> list[str]:
+    return _wrapped(text, f"{indent}{label}: ", indent + INDENT)
+
+
+def _wrapped(text: str, first: str, rest: str) -> list[str]:
+    return wrap(
+        text,
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _cut(line: str) -> str:
+    return line if len(line) <= WIDTH else f"{line[: WIDTH - 3]}..."
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return "".join(f"{printable(each.rstrip())}\n" for each in lines)

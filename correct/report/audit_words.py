@@ -1,0 +1,142 @@
+"""What every format of the audit says about a class, and which evidence it shows."""
+
+from collections.abc import Mapping
+from textwrap import shorten
+
+from correct.records.evidence import Evidence, Incident
+from correct.records.mistake import Audit, MistakeClass
+from correct.records.proof import Outcome
+from correct.rulebook.rules import dump_rule
+
+OUTCOMES = {
+    "caught": "caught",
+    "missed": "missed",
+    "unfixed": "fires on the fix too",
+    "inconclusive": "could not be replayed",
+}
+NOTHING_FOUND = "No mistake was made twice in a way that `correct` can recognise."
+MORE_EVIDENCE = (
+    "A class needs two independent incidents. For more evidence, add review comments with "
+    "`--reviews FILE` or `--github OWNER/REPO`, or record corrections with `correct note`."
+)
+MAX_QUOTE = 240
+
+
+def count(number: int, noun: str) -> str:
+    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def headline(audit: Audit) -> str:
+    proven = sum(each.proof.verdict == "proven" for each in audit.classes)
+    found = f"{count(len(audit.classes), 'class')} of repeated mistakes, {proven} proven"
+    return f"{found if audit.classes else 'Nothing to report'}, in {count(audit.commits, 'commit')}"
+
+
+def tallies(audit: Audit) -> dict[str, Mapping[str, int]]:
+    """What was read, what could not be, and why candidates did not qualify, without the zeros."""
+    sections = {
+        "Read": {"commits": audit.commits, **audit.read},
+        "Could not be mined": audit.skipped,
+        "Did not qualify": audit.rejected,
+    }
+    return {
+        title: {what: number for what, number in tally.items() if number}
+        for title, tally in sections.items()
+        if any(tally.values())
+    }
+
+
+def next_step(audit: Audit) -> str:
+    if not audit.classes:
+        return MORE_EVIDENCE
+    return (
+        "`correct audit --explain CLASS` shows one class in full, `correct fix CLASS` lands it on "
+        "a new branch, and `correct dismiss CLASS --reason TEXT` drops it for good."
+    )
+
+
+def history(found: MistakeClass) -> str:
+    days = sorted(each.date for each in found.incidents if each.date)
+    span = " to ".join(dict.fromkeys(days[:1] + days[-1:]))
+    relapses = f"{found.relapses} written after the first fix" if found.relapses else ""
+    return ", ".join(filter(None, (count(len(found.incidents), "incident"), span, relapses)))
+
+
+def proof(found: MistakeClass) -> str:
+    result = found.proof
+    if found.rule is None or found.rule.kind == "prose":
+        return "none, since no check could be stated"
+    if not result.caught and not result.missed:
+        return f"{result.verdict}, since no incident could be replayed"
+    tried = count(result.caught + result.missed, "incident")
+    return f"{result.verdict}, catches {result.caught} of {tried} replayed"
+
+
+def backtest(found: MistakeClass) -> str:
+    test = found.backtest
+    if test is None:
+        return ""
+    return (
+        f"adopted on {test.adopted}, the rule would have stopped "
+        f"{count(test.stopped, 'later incident')} and raised {count(test.alarms, 'alarm')} "
+        "on code that nobody fixed"
+    )
+
+
+def facts(found: MistakeClass) -> dict[str, str]:
+    """A class's labelled facts, without those that it lacks."""
+    labelled = {
+        "Seen": history(found),
+        "Proof": proof(found),
+        "Backtest": backtest(found),
+        "Guard": found.guard,
+        "Level": found.level,
+        **{f"Not {each.level}": each.why for each in found.declined},
+        "Proposal": found.proposal,
+    }
+    return {label: fact for label, fact in labelled.items() if fact}
+
+
+def rule_text(found: MistakeClass) -> str:
+    return dump_rule(found.rule).decode().strip() if found.rule else ""
+
+
+def outcome_of(evidence: Evidence, found: MistakeClass) -> Outcome | None:
+    """How the class's rule fared at one site, or None where it was not replayed."""
+    return next((each.outcome for each in found.proof.replays if each.evidence == evidence), None)
+
+
+def telling(incident: Incident, found: MistakeClass) -> Evidence:
+    """The evidence that shows an incident best: a caught mistake with its fix, if there is one."""
+    return max(
+        incident.evidence,
+        key=lambda each: (
+            outcome_of(each, found) == "caught",
+            each.example is not None and each.example.after is not None,
+            each.example is not None,
+        ),
+    )
+
+
+def featured(found: MistakeClass, limit: int) -> list[Evidence]:
+    """Evidence from the latest incidents, the caught ones before the rest. Newest first."""
+    shown = [telling(each, found) for each in reversed(found.incidents)]
+    best = sorted(shown, key=lambda e: (outcome_of(e, found) != "caught", e.example is None))
+    return sorted(best[:limit], key=lambda each: each.date, reverse=True)
+
+
+def origin(evidence: Evidence) -> str:
+    """Such as "2026-01-31 fix 4399c2db"."""
+    return " ".join(
+        filter(None, (evidence.date, evidence.source, (evidence.site.commit or "")[:8]))
+    )
+
+
+def place(evidence: Evidence) -> str:
+    site = evidence.site
+    return f"{site.path}:{site.line}" if site.path and site.line else site.path
+
+
+def quote(evidence: Evidence, width: int = MAX_QUOTE) -> str:
+    return shorten(evidence.text, width, placeholder=" ...")
