@@ -1,0 +1,51 @@
+"""One command's calls: the cap, the count, the retries, and how many are in flight."""
+
+from threading import BoundedSemaphore, Lock
+from time import sleep
+
+from correct.model.backend import Backend, BusyError, OutOfCallsError, Request, Response
+
+IN_FLIGHT = 4
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 120  # rather than wait longer, stop: the run can be resumed
+
+
+class Budget:
+    def __init__(self, max_calls: int) -> None:
+        self.max_calls = max_calls
+        self.calls = self.input_tokens = self.output_tokens = 0
+        self._lock = Lock()
+        self._slots = BoundedSemaphore(IN_FLIGHT)
+
+    def send(self, backend: Backend, request: Request) -> Response:
+        tried = 0
+        while True:
+            try:
+                return self._send_once(backend, request)
+            except BusyError as error:
+                wait = FIRST_WAIT * 4**tried if error.wait is None else error.wait
+                tried += 1
+                if tried >= error.tries or wait > LONGEST_WAIT or self.calls >= self.max_calls:
+                    raise
+                sleep(wait)
+
+    def _send_once(self, backend: Backend, request: Request) -> Response:
+        with self._slots:
+            with self._lock:
+                if self.calls >= self.max_calls:
+                    raise OutOfCallsError(
+                        f"The cap of {self.max_calls} model calls is reached. "
+                        "Run the command again to go on, or raise --max-calls."
+                    )
+                self.calls += 1
+            response = backend.send(request)
+        with self._lock:
+            self.input_tokens += response.input_tokens
+            self.output_tokens += response.output_tokens
+        return response
+
+    def report(self) -> str:
+        calls = f"Model calls: {self.calls} of at most {self.max_calls}."
+        if not self.input_tokens + self.output_tokens:
+            return calls
+        return f"{calls} Tokens: {self.input_tokens:,} in, {self.output_tokens:,} out."
