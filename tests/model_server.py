@@ -1,6 +1,6 @@
 """A scripted Messages server on loopback, for the real SDK to talk to.
 
-    from model_server import server  # the fixture
+Load its `server` fixture with `pytest_plugins = ["model_server"]` in the test file.
 
     server.script["judge"] = {"holds": True}          # the same reply each time
     server.script["judge"] = [Fault(429), "not JSON", {...}]   # in turn; the last one repeats
@@ -79,8 +79,9 @@ class Server(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         call = Call(json.loads(self.rfile.read(int(self.headers["content-length"]))))
+        known = self.headers["authorization"] == f"Bearer {KEY}" or self.headers["x-api-key"] == KEY
         try:
-            reply = self.server.answer(call) if self.headers["x-api-key"] == KEY else Fault(401)
+            reply = self.server.answer(call) if known else Fault(401)
         except Exception as error:
             self.server.errors.append(error)
             reply = Fault(400)
