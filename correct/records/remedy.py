@@ -1,0 +1,34 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from correct.records.example import Example
+from correct.records.mistake import Declined
+from correct.records.rule import Rule
+
+Files = Mapping[str, bytes | None]  # whole files by path; None deletes one
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """One way to end a class of mistakes. A recipe or a model drafts it; the proof completes it."""
+
+    level: str
+    summary: str  # the commit's subject, in the imperative
+    files: Files = field(default_factory=dict)  # changes to the project's code, tests and config
+    rule: Rule | None = None  # the guard, where the class's own rule will not do
+    tests: tuple[str, ...] = ()  # at the test level: pytest ids, such as "tests/test_a.py::test_b"
+    notes: tuple[str, ...] = ()  # what a reviewer should know
+
+    # Only the proof sets these. Whatever a draft puts here is discarded.
+    examples: tuple[Example, ...] = ()  # the past mistakes to keep as fixtures
+    proof: tuple[str, ...] = ()  # what was shown, a sentence each
+    declined: tuple[Declined, ...] = ()  # each stronger level
+    proposal: str = ""
+
+
+class DeclinedError(Exception):
+    """A level cannot be reached. The message says why, and `proposal` what design work would."""
+
+    def __init__(self, why: str, proposal: str = "") -> None:
+        super().__init__(why)
+        self.proposal = proposal
