@@ -1,0 +1,36 @@
+"""(snapshot, rules) -> the instruction files with their table current."""
+
+from collections.abc import Sequence
+
+from correct.git.snapshots import Snapshot
+from correct.records.rule import Rule
+from correct.rulebook.agent_files import AgentFiles, find_table
+from correct.rulebook.findings import times_seen
+from correct.settings import Settings
+from correct.syntax.markdown import Document
+from correct.table.block import with_table
+from correct.table.homes import homes, opening
+from correct.table.rows import table_lines
+
+
+def table_files(
+    snapshot: Snapshot,
+    settings: Settings,
+    rules: Sequence[Rule],
+    *,
+    with_instructions: bool = False,
+) -> dict[str, bytes]:
+    """Only the files that must change, by their real paths: never a symlink.
+
+    `with_instructions` adds the lines that tell an agent to note its corrections.
+    """
+    files = AgentFiles(snapshot)
+    table = table_lines(rules, times_seen(snapshot, settings, rules), settings.path("rules"))
+    changed = {}
+    for path in homes(files, settings):
+        document = files.document(path) or Document(opening(path))
+        if rules or with_instructions or find_table(path, document):
+            text = with_table(path, document, table, for_agents=with_instructions)
+            if text != document.bom + document.text:
+                changed[path] = text.encode("utf-8", "surrogateescape")
+    return changed
