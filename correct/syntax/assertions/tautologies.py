@@ -1,0 +1,84 @@
+"""Assertions that hold whatever the code under test does."""
+
+import re
+
+from ast_grep_py import SgNode
+
+from correct.syntax.assertions.discovery import callee_of, parts_of
+from correct.syntax.assertions.statements import Assertion, Body, names_in
+from correct.syntax.names import BRANCHES
+
+FALSE = {"False", "None", "0", "0.0", '""', "''", "()", "[]", "{}"}
+CONTAINERS = ("tuple", "list", "set", "dictionary")
+ALWAYS_TRUE = ("true", "integer", "float", "string", "lambda", "generator_expression", *CONTAINERS)
+PURE_BUILTINS = {"len", "str", "int", "bool", "sorted", "sum", "min", "max", "abs"}
+OPPOSITES = ({"==", "!="}, {"is", "is not"}, {"in", "not in"})
+# Comparing an object with itself is a real test of its __eq__.
+ABOUT_EQUALITY = re.compile(r"(?i)(^|_)(eq|equal|equals|equality|compar\w+|reflexiv\w+)($|_)")
+MAX_DEPTH = 8
+
+
+def always_holds(assertion: Assertion, body: Body, depth: int = 0) -> bool:
+    relation, operands = assertion.relation, assertion.operands
+    if depth > MAX_DEPTH or not operands or relation.startswith("assert_"):
+        return False
+    if relation in ("or", "and"):
+        sides = [Assertion.of(assertion.node, each) for each in operands]
+        holds = [always_holds(each, body, depth + 1) for each in sides]
+        return all(holds) or (relation == "or" and (any(holds) or _are_opposite(*sides)))
+    if relation == "":
+        value = operands[0]
+        if _is_true_literal(value):
+            return True
+        if value.text() in FALSE:
+            return False
+    if all(is_constant(each, body) for each in operands):
+        # A false claim about constants is a way to fail, which makes sense only in a branch.
+        return not any(each.kind() in BRANCHES for each in assertion.node.ancestors())
+    return len(operands) == 2 and _relates_trivially(relation, operands[0], operands[1], body)
+
+
+def is_constant(node: SgNode, body: Body, depth: int = 0) -> bool:
+    """Whether the test alone decides an expression's value."""
+    return depth <= MAX_DEPTH and all(_holds_constant(name, body, depth) for name in names_in(node))
+
+
+def _holds_constant(name: SgNode, body: Body, depth: int) -> bool:
+    value = body.value_of(name)
+    if value is None:
+        return name.text() in PURE_BUILTINS and body.module.meanings(name) == {name.text()}
+    if not is_constant(value, body, depth + 1):
+        return False
+    if value.kind() in ("true", "false", "none", "integer", "float", "string"):
+        return True
+    # Anything else may be changed by whatever gets hold of it.
+    claims = {each.node for each in body.assertions()}
+    uses = [each for each in body.names if each.text() == name.text()]
+    return all(not claims.isdisjoint(each.ancestors()) for each in uses[1:])
+
+
+def _is_true_literal(node: SgNode) -> bool:
+    if node.kind() not in ALWAYS_TRUE or node.text() in FALSE:
+        return False
+    parts = [each.kind() for each in parts_of(node)]
+    if node.kind() == "string":
+        return "string_content" in parts
+    return node.kind() not in CONTAINERS or any("splat" not in each for each in parts)
+
+
+def _relates_trivially(relation: str, left: SgNode, right: SgNode, body: Body) -> bool:
+    if relation == "isinstance":
+        return right.text() in ("object", f"type({left.text()})")
+    if left.kind() == "call" and callee_of(left).text() == "len":
+        return (relation, right.text()) in ((">=", "0"), (">", "-1"))
+    if relation not in ("==", "is", ">=", "<=") or ABOUT_EQUALITY.search(body.test.name):
+        return False
+    if left.text() != right.text():
+        return False
+    # Two calls may differ, and `a.b is a.b` tests a cache.
+    return left.kind() == "identifier" or (relation != "is" and left.find(kind="call") is None)
+
+
+def _are_opposite(one: Assertion, other: Assertion) -> bool:
+    same = [each.text() for each in one.operands] == [each.text() for each in other.operands]
+    return same and {one.relation, other.relation} in (*OPPOSITES, {"", "not"})
