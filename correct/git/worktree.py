@@ -102,7 +102,7 @@ class Worktree:
 
 @contextmanager
 def scratch_worktree(root: Path, start: str) -> Iterator[Worktree]:
-    """A worktree at `start` that is removed afterwards, or by the next run if this one is killed."""
+    """A worktree at `start`, removed afterwards, or by the next run if this one is killed."""
     home = cache_folder(root).resolve() / "worktrees"
     folder = home / os.urandom(4).hex()
     path = folder / root.resolve().name  # some projects' tests mind the folder's name

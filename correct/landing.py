@@ -1,0 +1,89 @@
+"""One proven remedy becomes one commit, whose message gives the evidence and the proof."""
+
+import textwrap
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from correct.git.worktree import read_trailers
+from correct.records.evidence import Incident
+from correct.records.mistake import MistakeClass
+from correct.records.remedy import Remedy
+
+TRAILERS = ("Correct-Class", "Correct-Level")
+WIDTH = 72
+MAX_INCIDENTS = 12
+MAX_QUOTE = 100
+
+
+@dataclass(frozen=True)
+class Landed:
+    level: str
+    branch: str | None = None  # where it waits to be merged; None when HEAD has it
+
+
+def landed_classes(root: Path, head: str) -> dict[str, Landed]:
+    """The newest landing of each class, in this history or on a local branch."""
+    landed: dict[str, Landed] = {}
+    for branch, class_id, level in read_trailers(root, TRAILERS, "--branches", f"^{head}"):
+        landed.setdefault(class_id, Landed(level, branch))
+    for _, class_id, level in read_trailers(root, TRAILERS, head):
+        landed.setdefault(class_id, Landed(level))
+    return landed
+
+
+def commit_message(mistake: MistakeClass, remedy: Remedy) -> str:
+    paragraphs = [
+        _one_line(remedy.summary),
+        _fill(f"{mistake.mistake} {mistake.instead}"),
+        _section("Evidence", _evidence(mistake.incidents)),
+        _section(f"Proof, at the {remedy.level} level", remedy.proof),
+        _section("For the reviewer", remedy.notes),
+        _section("Stronger levels", (f"{each.level}: {each.why}" for each in remedy.declined)),
+        _section("Proposal", remedy.proposal.split("\n")),
+        f"{TRAILERS[0]}: {mistake.id}\n{TRAILERS[1]}: {remedy.level}",
+    ]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _evidence(incidents: tuple[Incident, ...]) -> list[str]:
+    earlier = len(incidents) - MAX_INCIDENTS
+    lines = [f"{earlier} earlier, from {incidents[0].date} on"] if earlier > 0 else []
+    return lines + [_incident(each) for each in incidents[-MAX_INCIDENTS:]]
+
+
+def _incident(incident: Incident) -> str:
+    first = next((each for each in incident.evidence if each.site.commit), incident.evidence[0])
+    site = first.site
+    origin = site.commit[:10] if site.commit else first.source
+    place = f"{site.path}:{site.line}" if site.path else ""
+    # A commit is found by its hash. Quoting its subject could close an issue or skip CI again,
+    # and a conversation is private.
+    is_quoted = not site.commit and first.source != "transcript"
+    said = _inert(_one_line(first.text)[:MAX_QUOTE]) if is_quoted and first.text else ""
+    return " ".join(filter(None, [first.date, origin, place, said and f'"{said}"']))
+
+
+def _section(title: str, items: Iterable[str]) -> str:
+    bullets = [_fill(each, "- ") for each in items if each.strip()]
+    return "\n".join([f"{title}:", *bullets]) if bullets else ""
+
+
+def _fill(text: str, bullet: str = "") -> str:
+    return textwrap.fill(
+        _one_line(text),
+        WIDTH,
+        initial_indent=bullet,
+        subsequent_indent=" " * len(bullet),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def _inert(text: str) -> str:
+    """Without what a forge acts on: `fixes #1`, `@name` and `[skip ci]`."""
+    return text.replace("#", "# ").replace("@", "@ ").replace("[", "(").replace("]", ")")

@@ -1,0 +1,59 @@
+"""What a class's past fixes looked like."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ast_grep_py import SgNode
+
+from correct.records.example import Example, Lines
+from correct.records.mistake import MistakeClass
+from correct.syntax.calls import Call, call_of
+from correct.syntax.source import Source, line_of
+
+MAX_EXAMPLES = 8  # parsing more rarely teaches a recipe anything
+
+
+def past_fixes(mistake: MistakeClass) -> list[Example]:
+    """One corrected example for each of the latest incidents, newest first."""
+    found = (
+        next((e.example for e in incident.evidence if e.example and e.example.after), None)
+        for incident in reversed(mistake.incidents)
+    )
+    return list(filter(None, found))[:MAX_EXAMPLES]
+
+
+def calls_before(example: Example, callee: str) -> list[Call]:
+    return list(_calls(example.path, example.before, example.lines, callee))
+
+
+def calls_after(example: Example, callee: str) -> list[Call]:
+    return list(_calls(example.path, example.after or "", example.fixed_lines, callee))
+
+
+def usual_files(mistake: MistakeClass, limit: int = 3) -> list[str]:
+    """Where the mistake stands now, or else where it was made most."""
+    past = (
+        e.example.path if e.example else e.site.path for i in mistake.incidents for e in i.evidence
+    )
+    paths = Counter(each.path for each in mistake.open) or Counter(filter(None, past))
+    return [path for path, _ in paths.most_common(limit)]
+
+
+def last_word(dotted: str) -> str:
+    return dotted.rpartition(".")[2]
+
+
+def squeezed(node: SgNode) -> str:
+    """A node's text without its layout, for comparing."""
+    return "".join(node.text().split())
+
+
+def _calls(path: str, text: str, lines: Lines | None, callee: str) -> Iterator[Call]:
+    for token in Source(path, text).tokens(last_word(callee)):
+        parent = token.parent()
+        call = call_of(parent if parent and parent.field("attribute") == token else token)
+        if call and (
+            lines is None
+            or (line_of(call.node) <= lines[1] and lines[0] <= call.node.range().end.line + 1)
+        ):
+            yield call

@@ -1,0 +1,74 @@
+"""Finds the strongest level at which a recipe applies, and why none does at each stronger one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from correct.git.snapshots import Snapshot
+from correct.records.mistake import Declined, MistakeClass
+from correct.records.remedy import DeclinedError
+from correct.records.rule import LEVELS
+from correct.remedies import lint, reasons
+from correct.remedies.edits import Plan
+from correct.remedies.project import Project
+from correct.settings import Settings
+from correct.syntax.source import UnreadableError
+
+# A recipe returns None for a class that is not its business, and declines one that it cannot fix.
+Recipe = Callable[[MistakeClass, Project], Plan | None]
+
+RECIPES: dict[str, tuple[Recipe, ...]] = {
+    "architecture": (),
+    "types": (),
+    "lint": (lint.adopt_rule,),
+    "test": (),
+    "prose": (lint.write_down,),
+}
+
+
+def assess(mistake_class: MistakeClass, snapshot: Snapshot, settings: Settings) -> MistakeClass:
+    """The class with its level, the declined levels and a proposal. It runs none of the code."""
+    project = _project(snapshot, settings)
+    refusals: dict[str, list[DeclinedError]] = {}
+    for level in LEVELS:
+        refused: list[DeclinedError] = []
+        if next(plans(level, mistake_class, project, refused), None):
+            break
+        refusals[level] = refused
+    declined, proposal = summarise(refusals)
+    return replace(mistake_class, level=level, declined=declined, proposal=proposal)
+
+
+def plans(
+    level: str, mistake: MistakeClass, project: Project, refused: list[DeclinedError]
+) -> Iterator[Plan]:
+    """The plan of each recipe that applies. The others' reasons are added to `refused`."""
+    concerned = False
+    for recipe in RECIPES[level]:
+        try:
+            plan = recipe(mistake, project)
+        except DeclinedError as refusal:
+            refused.append(refusal)
+        except UnreadableError as error:
+            refused.append(DeclinedError(f"A file that matters cannot be read: {error}."))
+        else:
+            if plan:
+                concerned = True
+                yield plan
+    if not concerned and not refused:
+        refused.append(reasons.no_recipe(level, mistake))
+
+
+def summarise(refusals: dict[str, list[DeclinedError]]) -> tuple[tuple[Declined, ...], str]:
+    """One reason for each level, and the strongest proposal."""
+    declined = tuple(
+        Declined(level, " ".join(dict.fromkeys(map(str, refused))))
+        for level, refused in refusals.items()
+    )
+    proposals = (each.proposal for refused in refusals.values() for each in refused)
+    return declined, next(filter(None, proposals), "")
+
+
+@lru_cache(maxsize=1)
+def _project(snapshot: Snapshot, settings: Settings) -> Project:
+    return Project(snapshot, settings)

@@ -1,0 +1,88 @@
+"""What recipes ask about the code at one moment. Files are parsed only when a question needs them."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from correct.git.snapshots import Snapshot
+from correct.globs import matcher
+from correct.records.remedy import DeclinedError
+from correct.settings import Settings
+from correct.syntax.layout import Layout, is_python
+from correct.syntax.names import Module
+from correct.syntax.source import Source, UnreadableError, decode
+
+TEST_PATH = re.compile(r"(^|/)(tests?|testing)/|(^|/)(test_[^/]*|[^/]*_tests?|conftest)\.py$")
+VENDORED_PATH = re.compile(r"(^|/)_?(vendor|vendored|third_party|site-packages)/")
+# Files in which a name is documented or configured, so that somebody may depend on it.
+OTHER_TEXT = (".md", ".rst", ".txt", ".toml", ".cfg", ".ini", ".yml", ".yaml", ".pyx", ".sh")
+
+
+class Project:
+    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
+        self.snapshot = snapshot
+        self.settings = settings
+        self.layout = Layout(snapshot.paths)
+        self._modules: dict[str, Module] = {}
+
+    @cached_property
+    def sources(self) -> dict[str, bytes]:
+        paths = list(filter(is_python, self.snapshot.paths))
+        return dict(zip(paths, self.snapshot.read_many(paths), strict=True))
+
+    @cached_property
+    def other_texts(self) -> dict[str, bytes]:
+        ours = tuple(f"{self.settings.path(each)}/" for each in ("rules", "baseline"))
+        paths = [
+            p for p in self.snapshot.paths if p.endswith(OTHER_TEXT) and not p.startswith(ours)
+        ]
+        return dict(zip(paths, self.snapshot.read_many(paths), strict=True))
+
+    @cached_property
+    def paths_by_module(self) -> dict[str, str]:
+        return {self.layout.module_of(p): p for p in self.snapshot.paths if p.endswith(".py")}
+
+    def text(self, path: str) -> str:
+        """Any file's text, or nothing when it is absent."""
+        if path.endswith(OTHER_TEXT):
+            return self.other_texts.get(path, b"").decode("utf-8-sig", "replace")
+        return self.module(path).source.text if path in self.sources else ""
+
+    def module(self, path: str) -> Module:
+        if path not in self.sources:
+            raise DeclinedError(f"{path} is not a Python file of this repository.")
+        if path not in self._modules:
+            try:
+                source = Source(path, decode(path, self.sources[path]))
+            except UnreadableError as error:
+                raise DeclinedError(f"{path} cannot be read: {error}.") from error
+            self._modules[path] = Module(source, self.layout.module_of(path))
+        return self._modules[path]
+
+    def locate(self, dotted: str) -> tuple[str, list[str]] | None:
+        """The file that a dotted name leads into, and the rest of the name."""
+        parts = dotted.split(".")
+        for length in range(len(parts), 0, -1):
+            if path := self.paths_by_module.get(".".join(parts[:length])):
+                return path, parts[length:]
+        return None
+
+    def mentioning(self, words: str) -> Iterator[Module]:
+        return map(self.module, _holding(self.sources, words))
+
+    def documenting(self, words: str) -> list[str]:
+        return _holding(self.other_texts, words)
+
+    def is_ours(self, path: str) -> bool:
+        """Whether the project writes this file itself, so that a recipe may change it."""
+        return not VENDORED_PATH.search(path) and not matcher(self.settings.exclude)(path)
+
+
+def is_test(path: str) -> bool:
+    return TEST_PATH.search(path) is not None
+
+
+def _holding(files: dict[str, bytes], words: str) -> list[str]:
+    needle = words.encode()
+    whole = re.compile(rb"%b\b(?<!\w%b)" % (re.escape(needle), re.escape(needle)))
+    return [path for path, data in files.items() if needle in data and whole.search(data)]
