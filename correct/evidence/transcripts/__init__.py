@@ -1,0 +1,37 @@
+"""Corrections in conversations with coding agents. Read only when the user asks for them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from correct.evidence.transcripts.corrections import find_corrections
+from correct.evidence.transcripts.cues import topic_words
+from correct.evidence.transcripts.discovery import Transcript, find_transcripts
+from correct.evidence.transcripts.examples import example_for
+from correct.evidence.transcripts.workspace import Workspace
+from correct.records.evidence import Evidence, Site
+
+FEWEST_WORDS = 2  # with no edit to show, "no, stop that" says nothing that could recur
+
+
+def gather(root: Path, path: Path | None) -> list[Evidence]:
+    """The corrections in the transcripts at `path`, or else in all those of this workspace."""
+    workspace = Workspace(root)
+    transcripts = find_transcripts(workspace, path)
+    found = [each for transcript in transcripts for each in corrections_in(transcript, workspace)]
+    return sorted(found, key=lambda each: (each.date, sorted(each.occasions)))
+
+
+def corrections_in(transcript: Transcript, workspace: Workspace) -> Iterator[Evidence]:
+    for correction in find_corrections(transcript.events()):
+        example = example_for(correction, workspace, transcript.header.cwd)
+        date = transcript.moment(correction.time).date().isoformat()
+        if example and example.lines:
+            site, example = Site(None, example.path, example.lines[0]), replace(example, date=date)
+        elif correction.plain and len(topic_words(correction.words)) >= FEWEST_WORDS:
+            site = Site(None, "", 0)
+        else:
+            continue
+        yield Evidence(
+            "transcript", date, site, transcript.occasions, correction.words, example=example
+        )
