@@ -21,6 +21,8 @@ COMMON_KEYS = (
     "last_seen",
     "last_fix",
 )
+UNUSED_WAIVER = "unused-waiver"
+BASELINE_GREW = "baseline-grew"
 RULE_ID = re.compile(r"\w[\w.-]*")
 
 

@@ -1,28 +1,129 @@
 """What a rule kind gives the engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 from ast_grep_py import SgNode
 
 from correct.fields import Fields
+from correct.records.finding import Finding
 from correct.records.rule import Rule
 from correct.rulebook.rules import COMMON_KEYS
+from correct.scan.project import Project
+from correct.syntax.languages import may_be
 from correct.syntax.names import Module
+from correct.syntax.source import Source
+
+MAX_LINE_SHOWN = 500
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    """A place where a rule could not look."""
+
+    rule: str
+    path: str
+    line: int
+    reason: str
+
+
+Result = Finding | Unchecked
+
+
+class Span(NamedTuple):
+    """Where a rule is broken, in characters from the start of the file."""
+
+    start: int
+    end: int
+    detail: str = ""  # follows the rule's own message
+
+    @classmethod
+    def of(cls, node: SgNode, detail: str = "") -> "Span":
+        extent = node.range()
+        return cls(extent.start.index, extent.end.index, detail)
 
 
 def options_of(rule: Rule, *keys: str) -> Fields:
     return Fields(rule.options, f"rule {rule.id}", (*keys, *COMMON_KEYS))
 
 
-class PythonCheck(ABC):
-    """Judges one Python file by itself."""
+def finding_at(source: Source, span: Span, rule_id: str, says: str, instead: str) -> Finding:
+    line, column = source.position(span.start)
+    return Finding(
+        source.path,
+        line,
+        column,
+        rule_id,
+        *source.position(span.end),
+        message=f"{says.strip()} {span.detail}".rstrip(),
+        help=instead.strip(),
+        source_line=source.lines[line - 1][:MAX_LINE_SHOWN],
+    )
 
-    # A file can break the rule only if it holds one of these as a whole word.
-    words: Collection[str]
+
+class BaseCheck:
+    code = b""  # what its verdicts depend on besides the rule and the file
 
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
 
+    def prepare(self, project: Project) -> None:
+        """Load what the check needs beyond its rule."""
+
+    def reads(self, path: str) -> bool:
+        """Whether a finding can stand in this file."""
+        return False
+
+    def finding(self, source: Source, span: Span) -> Finding:
+        return finding_at(source, span, self.rule.id, self.rule.says, self.rule.instead)
+
+
+class FileCheck(BaseCheck):
+    """Judges each file by itself, so its results can be cached by content."""
+
+    languages: Collection[str] = ("python",)  # any file when empty
+    # A file can break the rule only if its text or its module's name holds one of these as a
+    # whole word. Any file can when there are none.
+    words: Collection[str] = ()
+
+    def reads(self, path: str) -> bool:
+        fits = not self.languages or any(may_be(each, path) for each in self.languages)
+        return fits and self.rule.covers(path)
+
+
+class SourceCheck(FileCheck, ABC):
+    @abstractmethod
+    def spans(self, module: Module) -> Iterable[Span]: ...
+
+    def fixed(self, module: Module, spans: Collection[Span]) -> str:
+        """The file's text after those of the spans that have a drop-in replacement get it."""
+        return module.source.text
+
+
+class PythonCheck(SourceCheck):
     @abstractmethod
     def violations(self, module: Module) -> Iterable[SgNode]: ...
+
+    def spans(self, module: Module) -> Iterable[Span]:
+        return map(Span.of, self.violations(module))
+
+
+class BatchCheck(FileCheck, ABC):
+    """Left to an outside program, which runs once for all files and all rules of its kind."""
+
+    @classmethod
+    @abstractmethod
+    def judge_all(cls, checks: Sequence[Self], files: Mapping[str, bytes]) -> Iterable[Result]: ...
+
+
+class ProjectCheck(BaseCheck, ABC):
+    """Judges files together, so it is never cached."""
+
+    def concerns(self, path: str) -> bool:
+        """Whether a change to this file can break the rule."""
+        return self.rule.covers(path)
+
+    @abstractmethod
+    def judge(self, project: Project) -> Iterable[Result]: ...

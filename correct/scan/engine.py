@@ -1,25 +1,36 @@
 """(snapshot, rules) -> findings, before any waiver or baseline."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from correct.git.snapshots import Snapshot
 from correct.records.finding import Finding
 from correct.records.rule import Rule
+from correct.scan.check import (
+    BatchCheck,
+    ProjectCheck,
+    Result,
+    SourceCheck,
+    Unchecked,
+)
 from correct.scan.kinds import compile_rule
-from correct.syntax.layout import Layout, is_python
+from correct.scan.project import Project
+from correct.settings import Settings
+from correct.syntax.languages import PLAIN
+from correct.syntax.layout import Layout
 from correct.syntax.names import Module
-from correct.syntax.source import Source, UnreadableError, decode
+from correct.syntax.source import Source, UnreadableError, words_in
+from correct.workers import in_parallel
 
+__all__ = ["Engine", "Evaluation", "Unchecked", "evaluate"]
 
-@dataclass(frozen=True)
-class Unchecked:
-    """A place where a rule could not look."""
-
-    rule: str
-    path: str
-    line: int
-    reason: str
+T = TypeVar("T")
+File = tuple[str, bytes]
+BATCH_BYTES = 32_000_000  # held in memory at once
+TASK_BYTES = 500_000  # less is not worth sending to a worker
+MAX_PARSED_CHARACTERS = 5_000_000  # a tree takes about fifty times the memory of its text
 
 
 @dataclass(frozen=True)
@@ -34,36 +45,117 @@ def evaluate(
     *,
     paths: Iterable[str] | None = None,
     layout: Layout | None = None,
+    settings: Settings | None = None,
 ) -> Evaluation:
-    checks = [compile_rule(rule) for rule in rules]
-    layout = layout or Layout(snapshot.paths)
-    chosen = list(filter(is_python, snapshot.paths if paths is None else paths))
-    findings, unchecked = [], []
-    for path, data in zip(chosen, snapshot.read_many(chosen), strict=True):
-        module = None
-        for check in (each for each in checks if each.rule.covers(path)):
-            rule = check.rule
-            if not layout.renames and not any(word.encode() in data for word in check.words):
-                continue
+    project = Project(snapshot, settings or Settings(), layout or Layout(snapshot.paths))
+    engine = Engine(project, rules)
+    chosen = project.paths if paths is None else list(filter(project.shows, paths))
+    read = list(filter(engine.reads, chosen))
+    files = zip(read, snapshot.read_many(read), strict=True)
+    results = [each for found in engine.judge_files(files, lambda _, got: got) for each in found]
+    results += engine.judge_project(None if paths is None else chosen)
+    return Evaluation(
+        tuple(sorted(each for each in results if isinstance(each, Finding))),
+        tuple(each for each in results if isinstance(each, Unchecked)),
+    )
+
+
+class Engine:
+    def __init__(self, project: Project, rules: Sequence[Rule]) -> None:
+        self.project = project
+        self.checks = [compile_rule(rule) for rule in rules]
+        for check in self.checks:
+            check.prepare(project)
+        self._clues = {
+            each: _clues(each.words) for each in self.checks if isinstance(each, SourceCheck)
+        }
+        self._all_clues = set[bytes]().union(*self._clues.values())
+
+    def reads(self, path: str) -> bool:
+        return any(check.reads(path) for check in self.checks)
+
+    def judge_files(
+        self, files: Iterable[File], finish: Callable[[Source, list[Result]], T]
+    ) -> Iterator[T]:
+        """`finish` of each file's results, in order. It runs where the file is already parsed."""
+        for batch in _groups(files, BATCH_BYTES):
+            yield from self._judge_batch(batch, finish)
+
+    def judge_project(self, changed: Sequence[str] | None) -> Iterator[Result]:
+        """The results of the rules that look across files, if a changed file concerns them."""
+        for check in self.checks:
+            if isinstance(check, ProjectCheck) and (
+                changed is None or any(map(check.concerns, changed))
+            ):
+                yield from check.judge(self.project)
+
+    def _judge_batch(
+        self, batch: list[File], finish: Callable[[Source, list[Result]], T]
+    ) -> Iterator[T]:
+        outside = self._ask_outside_programs(batch)
+        tasks = list(_groups(batch, TASK_BYTES))
+
+        def work(task: int) -> list[T]:
+            modules = (self.project.module(*file) for file in tasks[task])
+            return [
+                finish(each.source, [*self._judge(each), *outside[each.source.path]])
+                for each in modules
+            ]
+
+        for done in in_parallel(work, range(len(tasks))):
+            yield from done
+
+    def _ask_outside_programs(self, batch: list[File]) -> dict[str, list[Result]]:
+        kinds = defaultdict(list)
+        for check in self.checks:
+            if isinstance(check, BatchCheck):
+                kinds[type(check)].append(check)
+        results = defaultdict(list)
+        for kind, checks in kinds.items():
+            for result in kind.judge_all(checks, dict(batch)):
+                results[result.path].append(result)
+        return results
+
+    def _judge(self, module: Module) -> Iterator[Result]:
+        source = module.source
+        for check in self._candidates(module):
             try:
-                module = module or Module(
-                    Source(path, decode(path, data)), layout.module_of(path), layout.renames
-                )
-                for node in check.violations(module):
-                    start, end = node.range().start, node.range().end
-                    findings.append(
-                        Finding(
-                            path,
-                            start.line + 1,
-                            start.column + 1,
-                            rule.id,
-                            end.line + 1,
-                            end.column + 1,
-                            rule.says,
-                            rule.instead,
-                            module.source.lines[start.line],
-                        )
-                    )
+                if check.languages and len(source.text) > MAX_PARSED_CHARACTERS:
+                    raise UnreadableError(f"it has over {MAX_PARSED_CHARACTERS:,} characters")
+                for span in dict.fromkeys(check.spans(module)):
+                    yield check.finding(source, span)
             except UnreadableError as error:
-                unchecked.append(Unchecked(rule.id, path, error.line, str(error)))
-    return Evaluation(tuple(sorted(findings)), tuple(unchecked))
+                yield Unchecked(check.rule.id, source.path, error.line, str(error))
+
+    def _candidates(self, module: Module) -> Iterator[SourceCheck]:
+        """The prefilter: most files lack a rule's words, and need never be parsed."""
+        source = module.source
+        # Under renames, old code may use a name by any words.
+        sifts = self._all_clues and not module.renames and source.language != PLAIN
+        words = words_in(f"{source.text} {module.name}") if sifts else []
+        present = self._all_clues.intersection(words)
+        for check, clues in self._clues.items():
+            if sifts and clues and clues.isdisjoint(present):
+                continue
+            fits = not check.languages or source.language in check.languages
+            if fits and check.rule.covers(source.path):
+                yield check
+
+
+def _clues(words: Iterable[str]) -> set[bytes]:
+    """The words as `words_in` would see them. Empty if it could miss one."""
+    clues = {max(words_in(word), key=len, default=b"") for word in words}
+    return clues if all(clues) else set()
+
+
+def _groups(files: Iterable[File], limit: int) -> Iterator[list[File]]:
+    group: list[File] = []
+    size = 0
+    for file in files:
+        if group and size + len(file[1]) > limit:
+            yield group
+            group, size = [], 0
+        group.append(file)
+        size += len(file[1])
+    if group:
+        yield group

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from ast_grep_py import SgNode
 
+from correct.syntax.declarations import string_value
 from correct.syntax.imports import Import, read_imports
 from correct.syntax.layout import renamed, within
-from correct.syntax.source import Source, require_parsed, start_of
+from correct.syntax.source import Source, start_of
 
 FUNCTIONS = {"function_definition", "lambda"}
 COMPREHENSIONS = {
@@ -61,6 +62,28 @@ class Module:
     def imports(self) -> list[Import]:
         return read_imports(self.source, self.name)
 
+    @cached_property
+    def dynamic_imports(self) -> list[tuple[str, SgNode]]:
+        """The modules that `import_module` or `__import__` is given as a literal, and the calls."""
+        found = []
+        for token in (*self.source.tokens("import_module"), *self.source.tokens("__import__")):
+            callee = _expression_ending_at(token)
+            call = callee.parent() if callee else None
+            arguments = call.field("arguments") if call else None
+            if call and arguments and (name := string_value(arguments.children()[1])):
+                found.append((name, call))
+        return found
+
+    def may_mention(self, name: str) -> bool:
+        """Whether the file has the words to spell a dotted name. It is not parsed for this."""
+        olds = (old + name[len(new) :] for old, new in self.renames.items() if within(name, new))
+        if any(within(new, name) for new in self.renames.values()):
+            return True
+        return any(all(map(self._has_word, each.split("."))) for each in (name, *olds))
+
+    def _has_word(self, word: str) -> bool:
+        return word in self.name.split(".") or next(self.source.offsets(word), None) is not None
+
     def meanings(self, node: SgNode, hops: int = 0) -> set[str]:
         """The dotted names that an expression may stand for. Empty for a local value."""
         head, attributes = split_chain(node)
@@ -78,6 +101,8 @@ class Module:
             yield from self._attributes(name[2:].split("."))
             return
         name = name.removeprefix("builtins.")
+        if not self.may_mention(name):
+            return
         words = {name.rpartition(".")[2]}
         words.update(old.rpartition(".")[2] for old, new in self.renames.items() if new == name)
         words.update(
@@ -86,15 +111,15 @@ class Module:
             if each.local != "*" and within(renamed(each.meaning, self.renames), name)
         )
         for word in sorted(words):
+            self.source.require_parsed(word)
             for token in self.source.tokens(word):
-                require_parsed(token)
                 node = _expression_ending_at(token)
                 if node and any(within(each, name) for each in self.meanings(node)):
                     yield node
 
     def _attributes(self, ending: list[str]) -> Iterator[SgNode]:
+        self.source.require_parsed(ending[-1])
         for token in self.source.tokens(ending[-1]):
-            require_parsed(token)
             node = _expression_ending_at(token)
             if node and node != token:
                 head, attributes = split_chain(node)

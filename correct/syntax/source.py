@@ -1,30 +1,57 @@
 """One file, parsed at most once, and only when somebody needs its tree."""
 
+import codecs
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from importlib.util import decode_source
+from itertools import accumulate
 
 from ast_grep_py import SgNode, SgRoot
 
-from correct.syntax.layout import is_python
+from correct.syntax.languages import language_of, may_be
+
+COOKIE = re.compile(rb"(?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
+SEPARATORS = bytes(byte if re.match(rb"\w", bytes([byte])) else ord(" ") for byte in range(256))
 
 
 class UnreadableError(Exception):
-    """A part of a file that matters to a rule cannot be decoded or parsed."""
+    """A part of a file that matters to a rule cannot be parsed."""
 
     def __init__(self, reason: str, line: int = 1) -> None:
         super().__init__(reason)
         self.line = line
 
 
+def decode_exactly(path: str, data: bytes) -> tuple[str, str]:
+    """A file's text and its encoding.
+
+    UTF-8 outranks a coding cookie, which outlives a conversion. Latin-1 reads any bytes, so a
+    stray one in a comment hides nothing.
+    """
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    else:
+        encodings = ["utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"]
+        if may_be("python", path) and (cookie := COOKIE.match(data[:1000])):
+            encodings.append(cookie[1].decode())
+    for encoding in encodings:
+        try:
+            return data.decode(encoding), encoding
+        except (UnicodeError, LookupError):
+            continue
+    return data.removeprefix(codecs.BOM_UTF8).decode("latin-1"), "latin-1"
+
+
 def decode(path: str, data: bytes) -> str:
-    """A file's text with plain newlines. Python files may declare their encoding."""
-    try:
-        return decode_source(data) if is_python(path) else data.decode("utf-8-sig")
-    except (SyntaxError, UnicodeError, LookupError) as error:
-        raise UnreadableError(f"it cannot be decoded ({error})") from error
+    """A file's text with plain newlines."""
+    text = decode_exactly(path, data)[0]
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def words_in(text: str) -> list[bytes]:
+    """The runs of ASCII letters, digits and underscores. Far faster than a regular expression."""
+    return text.encode(errors="replace").translate(SEPARATORS).split()
 
 
 class Source:
@@ -35,6 +62,11 @@ class Source:
         self._children: dict[SgNode, list[SgNode]] = {}
         self._words: dict[str, list[SgNode]] = {}
 
+    @classmethod
+    def read(cls, path: str, data: bytes) -> "Source":
+        text = decode(path, data)
+        return cls(path, text, language_of(path, text))
+
     @cached_property
     def root(self) -> SgNode:
         return SgRoot(self.text, self.language).root()
@@ -42,6 +74,18 @@ class Source:
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines[:-1])]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of a character, counted from 1."""
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def offset(self, line: int, column: int) -> int:
+        return self._line_starts[min(line, len(self.lines)) - 1] + column - 1
 
     def node_at(self, offset: int) -> SgNode:
         """The smallest node at a character. Descending is far cheaper than searching the tree."""
@@ -58,11 +102,19 @@ class Source:
     def tokens(self, word: str) -> list[SgNode]:
         """Each place where a word stands as code, not in a string or a comment."""
         if word not in self._words:
-            nodes = (self.node_at(offset) for offset in self._offsets(word))
+            nodes = (self.node_at(offset) for offset in self.offsets(word))
             self._words[word] = [node for node in nodes if node.kind() in ("identifier", word)]
         return self._words[word]
 
-    def _offsets(self, word: str) -> Iterator[int]:
+    def require_parsed(self, *words: str) -> None:
+        """Refuse to judge a file where the parser lost its way around one of the words."""
+        for word in words:
+            for offset in self.offsets(word):
+                node = self.node_at(offset)
+                if node.kind() != "comment":
+                    require_parsed(node, word)
+
+    def offsets(self, word: str) -> Iterator[int]:
         # A pattern that opens with a literal is searched much faster than one that opens with \b.
         for match in re.finditer(rf"{re.escape(word)}\b", self.text):
             start = match.start()
@@ -78,9 +130,8 @@ def line_of(node: SgNode) -> int:
     return node.range().start.line + 1
 
 
-def require_parsed(node: SgNode) -> None:
+def require_parsed(node: SgNode, word: str = "") -> None:
     """Refuse to judge code whose statement the parser could not make sense of."""
-    if any(each.kind() == "ERROR" for each in node.ancestors()):
-        raise UnreadableError(
-            f"`{node.text()}` stands in code that cannot be parsed", line_of(node)
-        )
+    if any(each.kind() == "ERROR" for each in (node, *node.ancestors())):
+        reason = f"`{word or node.text()[:40]}` stands in code that cannot be parsed"
+        raise UnreadableError(reason, line_of(node))

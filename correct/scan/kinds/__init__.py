@@ -5,15 +5,27 @@ from importlib import import_module
 from correct.errors import CorrectError
 from correct.fields import suggest
 from correct.records.rule import Rule
-from correct.scan.check import PythonCheck
+from correct.scan.check import BaseCheck
 
-KINDS = ("use",)
+KINDS = (
+    "use",
+    "imports",
+    "pattern",
+    "sync",
+    "text",
+    "ruff",
+    "hollow",
+    "check",
+    "command",
+    "prose",
+)
 
 
-def compile_rule(rule: Rule) -> PythonCheck:
+def compile_rule(rule: Rule) -> BaseCheck:
+    """Validates the rule. Runs none of the repository's code."""
     if rule.kind not in KINDS:
         raise CorrectError(
             f"rule {rule.id}: unknown kind `{rule.kind}`. {suggest(rule.kind, KINDS)}"
         )
-    check: PythonCheck = import_module(f"correct.scan.kinds.{rule.kind}").Check(rule)
+    check: BaseCheck = import_module(f"correct.scan.kinds.{rule.kind}").Check(rule)
     return check

@@ -1,0 +1,50 @@
+"""What differs between the working tree, the index and other commits."""
+
+import os
+from pathlib import Path
+
+from correct.errors import CorrectError
+from correct.git.plumbing import GitError, git, read_blobs
+
+
+def commit_of(root: Path, revision: str) -> str | None:
+    try:
+        name = f"{revision}^{{commit}}"
+        return git(root, "rev-parse", "-q", "--verify", "--end-of-options", name).decode().strip()
+    except GitError:
+        return None
+
+
+def merge_base(root: Path, revision: str) -> str:
+    shallow = git(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
+    remedy = "Run `git fetch --unshallow`" if shallow else "Check the name, or run `git fetch`"
+    commit = commit_of(root, revision)
+    if commit is None:
+        raise CorrectError(f"This clone has no commit `{revision}`. {remedy}.")
+    # While a merge is being committed, the files hold both parents' work.
+    heads = filter(None, (commit_of(root, "HEAD"), commit_of(root, "MERGE_HEAD")))
+    try:
+        return git(root, "merge-base", commit, *heads).decode().strip()
+    except GitError as error:
+        raise CorrectError(f"HEAD shares no history with `{revision}` here. {remedy}.") from error
+
+
+def staged_paths(root: Path) -> dict[str, str]:
+    """Git's status letter for each path that the next commit would change."""
+    tree = commit_of(root, "HEAD") or git(root, "hash-object", "-t", "tree", "--stdin").decode()
+    options = ("--cached", "--name-status", "-z", "--no-renames", "--ita-invisible-in-index")
+    fields = os.fsdecode(git(root, "diff-index", *options, tree.strip(), "--")).split("\0")
+    return dict(zip(fields[1::2], fields[::2], strict=False))
+
+
+def has_unstaged_changes(root: Path) -> bool:
+    return bool(git(root, "ls-files", "--modified"))
+
+
+def last_content(root: Path, path: str) -> bytes | None:
+    """A deleted file as it was last committed, if this clone knows."""
+    if "\n" in path or not commit_of(root, "HEAD"):
+        return None
+    last = git(root, "rev-list", "-1", "HEAD", "--", path).decode().strip()
+    names = [f"{last}:{path}", f"{last}^:{path}"] if last else []
+    return next((each for each in read_blobs(root, names) if each is not None), None)

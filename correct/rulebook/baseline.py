@@ -1,0 +1,75 @@
+"""Known debt: `path | definition | code`, one sorted line an entry, one file a rule."""
+
+import re
+from collections import Counter
+from hashlib import sha256
+from typing import NamedTuple
+
+from correct.errors import CorrectError
+from correct.git.snapshots import Snapshot
+from correct.settings import Settings
+
+MAX_CODE = 160
+TOP_LEVEL = "-"
+
+
+class Entry(NamedTuple):
+    path: str
+    definition: str
+    code: str
+
+    @classmethod
+    def of(cls, path: str, definition: str, code: str) -> "Entry":
+        code = " ".join(code.split())
+        if len(code) > MAX_CODE:
+            code = f"{code[:MAX_CODE]}...{sha256(code.encode()).hexdigest()[:8]}"
+        return cls(path, " ".join(definition.split()), code)
+
+
+Debt = Counter[Entry]  # look-alikes in one definition are counted
+
+
+def baseline_path(settings: Settings, rule_id: str) -> str:
+    return settings.path("baseline", f"{rule_id}.txt")
+
+
+def load_baselines(snapshot: Snapshot, settings: Settings) -> dict[str, Debt]:
+    """Each rule's debt, by its id."""
+    folder = f"{settings.path('baseline')}/"
+    paths = [path for path in snapshot.paths if path.startswith(folder) and path.endswith(".txt")]
+    return {
+        path[len(folder) : -len(".txt")]: parse_baseline(path, data)
+        for path, data in zip(paths, snapshot.read_many(paths), strict=True)
+    }
+
+
+def parse_baseline(path: str, data: bytes) -> Debt:
+    debt = Debt()
+    for number, line in enumerate(data.splitlines(), 1):
+        text = line.decode("utf-8-sig", "surrogateescape")
+        parts = [each.strip() for each in text.split("|", 2)]
+        if len(parts) == 3 and parts[0]:
+            definition = "" if parts[1] == TOP_LEVEL else parts[1]
+            debt[Entry(_unescaped(parts[0]), _unescaped(definition), parts[2])] += 1
+        elif parts != [""]:
+            raise CorrectError(
+                f"{path}:{number} is not `path | definition | code`. Mend or delete the line."
+            )
+    return debt
+
+
+def dump_baseline(debt: Debt) -> bytes | None:
+    """None when nothing is owed, since then there is no file."""
+    lines = (
+        f"{_escaped(path)} | {_escaped(definition) or TOP_LEVEL} | {code}".rstrip() + "\n"
+        for path, definition, code in debt.elements()
+    )
+    return "".join(sorted(lines)).encode(errors="surrogateescape") or None
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[%|\r\n]|^\s|\s$", lambda match: f"%{ord(match[0]):04x}", text)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"%([0-9a-f]{4})", lambda match: chr(int(match[1], 16)), text)

@@ -1,0 +1,44 @@
+"""Finds the waivers in a file. Only a comment can hold one."""
+
+import re
+
+from correct.rulebook.waivers import WAIVER, Waiver, fields_of
+from correct.scan.check import MAX_LINE_SHOWN
+from correct.syntax.languages import PLAIN
+from correct.syntax.source import Source
+
+MARK = "correct:"
+OPENER = r"(?:#+|//+|/\*+|<!--|--|;+|%+|\.\.|\{#|\{/\*)[ \t]*"
+OPENS_COMMENT = re.compile(rf"(?<![`\"'#/]){OPENER}$")
+OPENS_LINE = re.compile(rf"\s*{OPENER}")
+NO_COMMENT_NODES = (PLAIN, "markdown", "json")
+
+
+def waivers_in(source: Source) -> list[Waiver]:
+    found = []
+    for match in WAIVER.finditer(source.text) if MARK in source.text else ():
+        line, column = source.position(match.start())
+        before = source.lines[line - 1][: column - 1]
+        if OPENS_COMMENT.search(before[-80:]) and _in_comment(source, match.start()):
+            found.append((line, column, match))
+    alone = {line for line, _, _ in found if OPENS_LINE.match(source.lines[line - 1])}
+    return [
+        Waiver(
+            source.path,
+            line,
+            column,
+            source.lines[line - 1][:MAX_LINE_SHOWN],
+            **fields_of(match),
+            applies_to=next(
+                each for each in range(line, line + len(alone) + 1) if each not in alone
+            ),
+        )
+        for line, column, match in found
+    ]
+
+
+def _in_comment(source: Source, offset: int) -> bool:
+    if source.language in NO_COMMENT_NODES:
+        return True
+    node = source.node_at(offset)
+    return any("comment" in each.kind() for each in (node, node.parent()) if each)

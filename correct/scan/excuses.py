@@ -1,0 +1,80 @@
+"""Sets waivers against violations."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from correct.fields import suggest
+from correct.records.finding import Finding
+from correct.rulebook.baseline import Entry
+from correct.rulebook.rules import UNUSED_WAIVER
+from correct.rulebook.waivers import FORM, Waiver
+from correct.scan.inspection import Inspection, Violation
+
+
+@dataclass
+class Excused:
+    standing: list[Violation] = field(default_factory=list)
+    waived: list[Violation] = field(default_factory=list)
+    in_force: set[Waiver] = field(default_factory=set)
+
+
+def apply_waivers(
+    inspection: Inspection,
+    rule_ids: Collection[str],
+    approvers: Sequence[str],
+    today: date,
+    was_judged: Callable[[Waiver], bool],
+) -> Excused:
+    """`was_judged` tells whether a waiver's rule ran on its file, so that it can be unused."""
+    waivers = defaultdict(list)
+    for waiver in dict.fromkeys(inspection.waivers):
+        waivers[waiver.path, waiver.rule].append(waiver)
+    result, claimed = Excused(), set()
+    for violation in inspection.violations:
+        first, last = violation.lines
+        near = [
+            each
+            for each in waivers.get((violation.finding.path, violation.finding.rule), ())
+            if first <= each.line <= last or each.applies_to == first
+        ]
+        if sound := [each for each in near if not each.flaw(today, approvers)]:
+            result.waived.append(violation)
+            result.in_force.update(sound)
+        else:
+            result.standing.append(_explained(violation, near, today, approvers))
+        claimed.update(sound or near)
+    result.standing += (
+        _unused(waiver, rule_ids, today)
+        for group in waivers.values()
+        for waiver in group
+        if waiver not in claimed and was_judged(waiver)
+    )
+    return result
+
+
+def _explained(
+    violation: Violation, flawed: list[Waiver], today: date, approvers: Sequence[str]
+) -> Violation:
+    if not flawed:
+        return violation
+    finding = violation.finding
+    message = f"{finding.message} Its waiver {flawed[0].flaw(today, approvers)}."
+    lapsed = any(each.has_lapsed(today) for each in flawed)
+    return replace(violation, finding=replace(finding, message=message), lapsed=lapsed)
+
+
+def _unused(waiver: Waiver, rule_ids: Collection[str], today: date) -> Violation:
+    message = f"This waiver of {waiver.rule} excuses nothing."
+    advice = "Delete it, or put it on the offending statement or alone on the line above."
+    if not waiver.rule:
+        message, advice = "This waiver names no rule.", f"Write {FORM}."
+    elif waiver.rule not in rule_ids:
+        message = f"This waiver names {waiver.rule}, which is not a rule."
+        advice = f"Delete or mend it. {suggest(waiver.rule, rule_ids) if rule_ids else ''}".strip()
+    start, end = (waiver.line, waiver.column), (waiver.line, len(waiver.source_line) + 1)
+    finding = Finding(
+        waiver.path, *start, UNUSED_WAIVER, *max(start, end), message, advice, waiver.source_line
+    )
+    return Violation(finding, Entry(waiver.path, "", waiver.rule), lapsed=waiver.has_lapsed(today))

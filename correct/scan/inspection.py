@@ -1,0 +1,91 @@
+"""What the gate needs to know of each file: its findings, where they stand, and its waivers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from correct.records.finding import Finding
+from correct.rulebook.baseline import Entry
+from correct.rulebook.waivers import Waiver
+from correct.scan.check import Result, Unchecked
+from correct.scan.comments import NO_COMMENT_NODES, waivers_in
+from correct.scan.engine import Engine
+from correct.syntax.languages import may_be
+from correct.syntax.places import place_of
+from correct.syntax.source import Source
+
+
+@dataclass(frozen=True, order=True)
+class Violation:
+    finding: Finding
+    entry: Entry  # how a baseline knows it
+    lines: tuple[int, int] = (0, 0)  # where a waiver counts
+    lapsed: bool = False  # its waiver has, so no baseline excuses it
+
+
+@dataclass
+class Inspection:
+    violations: list[Violation] = field(default_factory=list)
+    waivers: list[Waiver] = field(default_factory=list)
+    unchecked: list[Unchecked] = field(default_factory=list)
+
+    def absorb(self, other: "Inspection") -> None:
+        self.violations += other.violations
+        self.waivers += other.waivers
+        self.unchecked += other.unchecked
+
+
+def files_to_read(engine: Engine, paths: Iterable[str]) -> list[str]:
+    """Any Python file is read, since it may hold a waiver that has outlived its rule."""
+    return [path for path in paths if may_be("python", path) or engine.reads(path)]
+
+
+def inspect_files(engine: Engine, files: Iterable[tuple[str, bytes]]) -> Iterable[Inspection]:
+    """One inspection for each file, in order."""
+
+    def inspect(source: Source, results: list[Result]) -> Inspection:
+        waivers = waivers_in(source)
+        if waivers and source.language in NO_COMMENT_NODES:
+            # Docs quote waivers. One is meant only if its rule can apply to the file.
+            meant = {check.rule.id for check in engine.checks if check.reads(source.path)}
+            waivers = [each for each in waivers if each.rule in meant]
+        return Inspection(
+            [_placed(source, each) for each in results if isinstance(each, Finding)],
+            waivers,
+            [each for each in results if isinstance(each, Unchecked)],
+        )
+
+    return engine.judge_files(files, inspect)
+
+
+def inspect_project(engine: Engine, changed: Sequence[str] | None) -> Inspection:
+    """The same for rules that look across files. Their findings are known by the name at fault."""
+    inspection = Inspection()
+    by_path = defaultdict(list)
+    for result in engine.judge_project(changed):
+        if isinstance(result, Unchecked):
+            inspection.unchecked.append(result)
+        elif engine.project.shows(result.path):
+            by_path[result.path].append(result)
+        else:
+            inspection.violations.append(Violation(result, Entry(result.path, "", "")))
+    contents = engine.project.snapshot.read_many(list(by_path))
+    for (path, findings), data in zip(by_path.items(), contents, strict=True):
+        source = Source.read(path, data)
+        inspection.waivers += waivers_in(source)
+        for each in findings:
+            name = source.text[slice(*_offsets(source, each))].strip("\"'")
+            lines = (each.line, each.end_line)
+            inspection.violations.append(Violation(each, Entry.of(path, "", name), lines))
+    return inspection
+
+
+def _placed(source: Source, finding: Finding) -> Violation:
+    place = place_of(source, *_offsets(source, finding))
+    entry = Entry.of(source.path, place.definition, place.code)
+    return Violation(finding, entry, (place.first_line, place.last_line))
+
+
+def _offsets(source: Source, finding: Finding) -> tuple[int, int]:
+    start = source.offset(finding.line, finding.column)
+    return start, source.offset(finding.end_line, finding.end_column)

@@ -1,0 +1,30 @@
+"""Searching files as plain text."""
+
+import re
+from collections.abc import Iterator
+
+from correct.fields import Fields
+from correct.rulebook.waivers import WAIVER
+from correct.syntax.source import Source
+
+TABLE = r"^ {0,3}<!--\s*correct:begin\s*-->(?s:.*?)<!--\s*correct:end\s*-->"
+OURS = re.compile(f"{TABLE}|{WAIVER.pattern}", re.MULTILINE)
+BINARY_PROBE = 8000  # git looks as far for a NUL
+
+
+def regex_in(fields: Fields, pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern, re.MULTILINE)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise fields.error(f"`matches` is not a regular expression: {error}.") from error
+
+
+def authored_text(source: Source) -> Iterator[tuple[int, int]]:
+    """The stretches of a text file outside the rule table and waivers, which quote the rules."""
+    if "\0" in source.text[:BINARY_PROBE]:
+        return
+    start = 0
+    for ours in OURS.finditer(source.text) if "correct:" in source.text else ():
+        yield start, ours.start()
+        start = ours.end()
+    yield start, len(source.text)

@@ -1,0 +1,36 @@
+"""A snapshot as rules see it: without what is excluded, and without our own records."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from correct.git.snapshots import Snapshot
+from correct.globs import matcher
+from correct.settings import Settings
+from correct.syntax.layout import Layout
+from correct.syntax.names import Module
+from correct.syntax.source import Source
+
+# These quote bad code on purpose.
+OWN_FOLDERS = ("rules", "fixtures", "baseline")
+OWN_FILES = ("findings.jsonl", "dismissed.toml")
+
+
+@dataclass(frozen=True)
+class Project:
+    snapshot: Snapshot
+    settings: Settings
+    layout: Layout
+
+    @cached_property
+    def _own(self) -> tuple[str, ...]:
+        return tuple(f"{self.settings.path(name)}/" for name in (*OWN_FOLDERS, *OWN_FILES))
+
+    def shows(self, path: str) -> bool:
+        return not f"{path}/".startswith(self._own) and not matcher(self.settings.exclude)(path)
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return list(filter(self.shows, self.snapshot.paths))
+
+    def module(self, path: str, data: bytes) -> Module:
+        return Module(Source.read(path, data), self.layout.module_of(path), self.layout.renames)

@@ -1,0 +1,88 @@
+"""Sets known debt against violations, so that only new ones fail."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+
+from correct.git.changes import last_content
+from correct.git.snapshots import Snapshot
+from correct.rulebook.baseline import Debt, Entry
+from correct.scan.inspection import Violation
+from correct.syntax.source import decode, words_in
+
+LIKENESS = 0.5  # the share of common words that makes a file the same file, as for git's renames
+
+
+def debts_of(violations: Iterable[Violation]) -> dict[str, Debt]:
+    debts: dict[str, Debt] = defaultdict(Debt)
+    for each in violations:
+        if not each.lapsed:
+            debts[each.finding.rule][each.entry] += 1
+    return debts
+
+
+class Ratchet:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._words = cache(self._read_words)
+
+    def split(
+        self, violations: Sequence[Violation], debts: Mapping[str, Debt]
+    ) -> tuple[list[Violation], list[Violation]]:
+        """The new violations, and the known ones."""
+        allowed = {
+            rule: self.follow_moves(debts.get(rule, Debt()), found)
+            for rule, found in debts_of(violations).items()
+        }
+        new, known = [], []
+        for each in sorted(violations):
+            if not each.lapsed and allowed[each.finding.rule][each.entry] > 0:
+                allowed[each.finding.rule][each.entry] -= 1
+                known.append(each)
+            else:
+                new.append(each)
+        return new, known
+
+    def follow_moves(self, debt: Debt, found: Debt) -> Debt:
+        """The debt, with that of each file that is gone passed to the one file that it became."""
+        orphans: dict[str, Debt] = defaultdict(Debt)
+        for entry, count in debt.items():
+            if entry.path not in self._snapshot:
+                orphans[entry.path][entry._replace(path="")] = count
+        result = debt.copy()
+        unowed = found - debt if orphans else Debt()
+        holders = defaultdict(set)
+        for entry in unowed:
+            holders[entry._replace(path="")].add(entry.path)
+        for old, owed in sorted(orphans.items()):
+            heirs = sorted({path for entry in owed for path in holders[entry]})
+            heirs.sort(key=lambda path: -_kinship(old, path, _at(path, owed) & unowed))
+            if heir := next((path for path in heirs if self._became(old, path)), None):
+                result.subtract(_at(old, owed))
+                result.update(_at(heir, owed))
+                unowed.subtract(_at(heir, owed))
+        return +result
+
+    def _became(self, old: str, new: str) -> bool:
+        before, after = self._words(old), self._words(new)
+        if before is None or after is None:  # a shallow clone, where the entry must do
+            return True
+        same_name = posixpath.basename(old) == posixpath.basename(new)
+        return same_name or len(before & after) >= LIKENESS * max(len(before), len(after))
+
+    def _read_words(self, path: str) -> set[bytes] | None:
+        snapshot = self._snapshot
+        if path in snapshot:
+            return set(words_in(decode(path, snapshot.read(path))))
+        data = last_content(snapshot.root, path) if snapshot.root else None
+        return None if data is None else set(words_in(decode(path, data)))
+
+
+def _at(path: str, debt: Debt) -> Debt:
+    return Debt({Entry(path, *entry[1:]): count for entry, count in debt.items()})
+
+
+def _kinship(old: str, new: str, shared: Debt) -> float:
+    """Shared entries decide, and then how much of the path's end was kept."""
+    return shared.total() + len(posixpath.commonprefix([old[::-1], new[::-1]])) / (len(old) + 1)

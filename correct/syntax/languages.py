@@ -1,0 +1,63 @@
+"""Which of ast-grep's languages a file is written in."""
+
+import re
+
+PLAIN = "text"
+# ast-grep panics on any other name.
+SUFFIXES = {
+    "bash": "sh bash bats ksh zsh",
+    "c": "c h",
+    "cpp": "cc cpp cxx c++ hh hpp hxx cu",
+    "csharp": "cs",
+    "css": "css",
+    "dart": "dart",
+    "elixir": "ex exs",
+    "go": "go",
+    "haskell": "hs",
+    "hcl": "hcl tf tfvars",
+    "html": "html htm xhtml",
+    "java": "java",
+    "javascript": "js cjs mjs",
+    "json": "json",
+    "jsx": "jsx",
+    "kotlin": "kt kts",
+    "lua": "lua",
+    "markdown": "md markdown",
+    "nix": "nix",
+    "php": "php",
+    "python": "py pyi pyw",
+    "ruby": "rb gemspec",
+    "rust": "rs",
+    "scala": "scala sc sbt",
+    "solidity": "sol",
+    "swift": "swift",
+    "tsx": "tsx",
+    "typescript": "ts cts mts",
+    "yaml": "yml yaml",
+    "zig": "zig",
+}
+BY_SUFFIX = {suffix: language for language, each in SUFFIXES.items() for suffix in each.split()}
+INTERPRETERS = {
+    "python": r"\b(python|pypy)|\b(uv|pipx) run\b",
+    "bash": r"\b(ba|da|k|z)?sh\b",
+    "javascript": r"\bnode\b",
+    "ruby": r"\bruby\b",
+}
+
+
+def suffix_of(path: str) -> str:
+    stem, _, suffix = path.rpartition("/")[2].rpartition(".")
+    return suffix.lower() if stem else ""
+
+
+def may_be(language: str, path: str) -> bool:
+    """Judging by the path alone. A file with no suffix may be a script."""
+    suffix = suffix_of(path)
+    return BY_SUFFIX.get(suffix) == language if suffix else language in INTERPRETERS
+
+
+def language_of(path: str, text: str) -> str:
+    if suffix := suffix_of(path):
+        return BY_SUFFIX.get(suffix, PLAIN)
+    shebang = text[:200].partition("\n")[0] if text.startswith("#!") else ""
+    return next((name for name, runs in INTERPRETERS.items() if re.search(runs, shebang)), PLAIN)
