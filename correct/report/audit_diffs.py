@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
-from os.path import commonprefix
 from textwrap import dedent
 
 from correct.records.example import Example, Lines
@@ -62,7 +61,8 @@ def _split(text: str) -> list[str]:
 
 def _first_change(before: list[str], after: list[str]) -> tuple[Lines, Lines]:
     """For an example that names no site. An insertion's old side ends before it starts."""
-    start = len(commonprefix([before, after]))
+    differing = (n for n, (old, new) in enumerate(zip_longest(before, after)) if old != new)
+    start = next(differing, 0)
     near = slice(start, start + 4 * MAX_LINES)
     opcodes = SequenceMatcher(None, before[near], after[near]).get_opcodes()
     _, _, old_end, _, new_end = opcodes[0] if opcodes else ("", 0, 0, 0, 0)

@@ -1,5 +1,6 @@
 """What every format of the audit says about a class, and which evidence it shows."""
 
+import re
 from collections.abc import Mapping
 from textwrap import shorten
 
@@ -20,6 +21,8 @@ MORE_EVIDENCE = (
     "`--reviews FILE` or `--github OWNER/REPO`, or record corrections with `correct note`."
 )
 MAX_QUOTE = 240
+CODE_SPAN = re.compile(r"`([^`\n]+)`")
+WEB_LINK = re.compile(r"https?://[\w./:#?&=%+~-]+", re.ASCII)
 
 
 def count(number: int, noun: str) -> str:
@@ -63,9 +66,13 @@ def history(found: MistakeClass) -> str:
     return ", ".join(filter(None, (count(len(found.incidents), "incident"), span, relapses)))
 
 
+def verdict(found: MistakeClass) -> str:
+    return "none" if found.rule is None or found.rule.kind == "prose" else found.proof.verdict
+
+
 def proof(found: MistakeClass) -> str:
     result = found.proof
-    if found.rule is None or found.rule.kind == "prose":
+    if verdict(found) == "none":
         return "none, since no check could be stated"
     if not result.caught and not result.missed:
         return f"{result.verdict}, since no incident could be replayed"
@@ -136,6 +143,11 @@ def origin(evidence: Evidence) -> str:
 def place(evidence: Evidence) -> str:
     site = evidence.site
     return f"{site.path}:{site.line}" if site.path and site.line else site.path
+
+
+def link(evidence: Evidence) -> str:
+    """Only a plain web address is fit to be clicked."""
+    return evidence.link if WEB_LINK.fullmatch(evidence.link) else ""
 
 
 def quote(evidence: Evidence, width: int = MAX_QUOTE) -> str:
