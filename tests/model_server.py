@@ -20,7 +20,7 @@ from threading import Lock, Thread
 import pytest
 
 KEY = "dummy"
-BLOCK = re.compile(r'<(data-\w+) name="(\w+)">\n(.*?)\n</\1>', re.DOTALL)
+BLOCK = re.compile(r'<(data-\w+) name="([^"]+)">\n(.*?)\n</\1>', re.DOTALL)
 
 
 @dataclass

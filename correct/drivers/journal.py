@@ -42,6 +42,10 @@ class Journal:
                 self._values[name] = json.loads(line)["value"]
             return self._values[name]
 
+    def discard(self) -> None:
+        self.path.unlink(missing_ok=True)
+        self._values.clear()
+
     def _append(self, line: str) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NOFOLLOW

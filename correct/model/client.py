@@ -36,7 +36,7 @@ class Model:
         return replace(self, journal=journal)
 
     def ask(
-        self, role: str, schema: type[R], check: Callable[[R], None] | None = None, **data: object
+        self, role: str, schema: type[R], check: Callable[[R], object] | None = None, **data: object
     ) -> R:
         """The reply of the role in prompts/<role>.md. Each keyword is a fenced block of data.
 
@@ -55,7 +55,7 @@ class Model:
             note = f"Your last reply could not be used.\n{fence('problem', problem)}"
             return replace(first, user=f"{note}\n\n{first.user}")
 
-        return self._twice(f"The {role}", first, again, read)
+        return self._twice(f"The {role.partition('+')[0]}", first, again, read)
 
     def run(self, system: str, user: str) -> str:
         """The free-text reply to a user's own prompt, which is sent as it stands."""

@@ -26,7 +26,9 @@ def require_roles(roles: Iterable[str]) -> None:
 
 
 def request_for(role: str, schema: dict[str, Any], data: Mapping[str, object]) -> Request:
-    system = "\n\n".join([f"Role: {role}", role_text(role), role_text("_common"), _json(schema)])
+    """A role such as "designer+mode-ood" is instructed by both files, in that order."""
+    parts = role.split("+")
+    system = "\n\n".join([f"Role: {parts[0]}", *map(role_text, [*parts, "_common"]), _json(schema)])
     blocks = [fence(name, value) for name, value in data.items() if value not in (None, "", [])]
     return Request(system, "\n\n".join([*blocks, "Reply with the JSON object only."]), schema)
 

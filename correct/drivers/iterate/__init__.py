@@ -1,0 +1,1 @@
+"""Test, optimise, review, test again: one loop, for prompts, skills and rules."""

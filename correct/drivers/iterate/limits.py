@@ -1,0 +1,38 @@
+"""What code alone can refuse in a new version of a prompt, before any reviewer is paid."""
+
+import re
+
+from correct.drivers.iterate.subject import Version
+
+GROWTH, LEAST_ROOM = 1.5, 4000  # a target may grow by half, or else by so many characters
+SKILL_LINES = 500
+FRONT_MATTER = re.compile(r"\A---\n(.*?)^---$", re.DOTALL | re.MULTILINE)
+RULE_TABLE = re.compile(r"<!-- correct:.*?<!-- correct:.*?-->", re.DOTALL)
+
+
+def size(version: Version) -> int:
+    return sum(map(len, version.values()))
+
+
+def size_limit(original: Version) -> int:
+    return int(max(size(original) * GROWTH, size(original) + LEAST_ROOM))
+
+
+def broken_limit(new: Version, original: Version, *, is_skill: bool) -> str | None:
+    text, old = next(iter(new.values())), next(iter(original.values()))
+    if not text.strip():
+        return "The main file is empty."
+    if size(new) > size_limit(original):
+        return f"It has {size(new)} characters, and the limit is {size_limit(original)}."
+    if is_skill and text.count("\n") > max(SKILL_LINES, old.count("\n")):
+        return f"The main file has over {SKILL_LINES} lines. Move detail into references/."
+    if lost := _front_keys(old) - _front_keys(text):
+        return f"The front matter lost {', '.join(sorted(lost))}."
+    if RULE_TABLE.findall(old) != RULE_TABLE.findall(text):
+        return "The rule table between the `correct:` markers is generated. Leave it as it is."
+    return None
+
+
+def _front_keys(text: str) -> set[str]:
+    found = FRONT_MATTER.match(text)
+    return set(re.findall(r"^([\w-]+):", found[1], re.MULTILINE)) if found else set()

@@ -1,0 +1,1 @@
+"""A produces, B diagnoses, code judges, and B's findings go back to A."""

@@ -1,0 +1,42 @@
+"""Changes that a model proposes, as exact replacements. A reply need not repeat a long file."""
+
+import posixpath
+from collections.abc import Callable, Iterable
+
+from pydantic import Field
+
+from correct.model.replies import Reply, Text
+
+
+class Replacement(Reply):
+    find: str = Field(description="Text that stands exactly once. Empty means the whole text.")
+    replace: str
+
+    def applied_to(self, text: str) -> str:
+        if not self.find:
+            return self.replace
+        count = text.count(self.find)
+        if count != 1:
+            raise ValueError(f"`find` must stand exactly once, not {count} times: {self.find[:80]}")
+        return text.replace(self.find, self.replace)
+
+
+class Edit(Replacement):
+    path: Text
+
+
+def edited(edits: Iterable[Edit], read: Callable[[str], str]) -> dict[str, str]:
+    """The new text of each file that the edits touch. Raises ValueError for a bad edit."""
+    files: dict[str, str] = {}
+    for edit in edits:
+        path = _inside(edit.path)
+        files[path] = edit.applied_to(files[path] if path in files else read(path))
+    return files
+
+
+def _inside(path: str) -> str:
+    parts = posixpath.normpath(path).split("/")
+    outside = parts[0] in ("", ".", "..") or ".git" in map(str.lower, parts)
+    if outside or "\\" in path or not path.isprintable() or len(path.encode()) > 200:
+        raise ValueError(f"{path[:80]!r} is not a plain relative path to a file")
+    return "/".join(parts)
