@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -54,8 +54,12 @@ class Worktree:
         _git(self.path, "reset", "--quiet", "--hard", commit)
         _git(self.path, "clean", "--quiet", "-d", "--force")
 
-    def staged_diff(self, *options: str) -> str:
-        return _git(self.path, "diff-index", "--cached", "-M", *options, "HEAD")
+    def staged_diff(self, *options: str, paths: Sequence[str] = ()) -> str:
+        command = ("--literal-pathspecs", "diff-index", "--cached", "-M")
+        return _git(self.path, *command, *options, "HEAD", "--", *paths)
+
+    def staged_tree(self) -> str:
+        return _git(self.path, "write-tree")
 
     def commit(self, message: str) -> str:
         """Commit what is staged, through the user's hooks and with their signing."""
@@ -64,9 +68,9 @@ class Worktree:
             self._commit(message)
         except GitError:
             # A formatting hook corrects the files and then refuses the commit, once.
-            tree = _git(self.path, "write-tree")
+            tree = self.staged_tree()
             _git(self.path, "update-index", "--remove", "-z", "--stdin", stdin=os.fsencode(staged))
-            if _git(self.path, "write-tree") == tree:
+            if self.staged_tree() == tree:
                 raise
             self._commit(message)
         return self.head

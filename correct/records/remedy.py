@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from correct.records.example import Example
-from correct.records.mistake import Declined
+from correct.records.mistake import Declined, MistakeClass
 from correct.records.rule import Rule
 
 Files = Mapping[str, bytes | None]  # whole files by path; None deletes one
@@ -24,6 +24,19 @@ class Remedy:
     proof: tuple[str, ...] = ()  # what was shown, a sentence each
     declined: tuple[Declined, ...] = ()  # each stronger level
     proposal: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What `fix` did with one class."""
+
+    mistake: MistakeClass
+    remedy: Remedy | None = None  # None when nothing lands
+    why: str = ""  # why nothing lands
+    declined: tuple[Declined, ...] = ()
+    commit: str = ""  # empty in a dry run
+    changes: str = ""  # the diffstat
+    patch: str = ""  # of the project's own files
 
 
 class DeclinedError(Exception):

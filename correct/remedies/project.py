@@ -1,4 +1,4 @@
-"""What recipes ask about the code at one moment. Files are parsed only when a question needs them."""
+"""What recipes ask about the code at one moment. A file is parsed only when it matters."""
 
 import re
 from collections.abc import Iterator
@@ -7,13 +7,12 @@ from functools import cached_property
 from correct.git.snapshots import Snapshot
 from correct.globs import matcher
 from correct.records.remedy import DeclinedError
+from correct.roles import role_of
 from correct.settings import Settings
-from correct.syntax.layout import Layout, is_python
+from correct.syntax.layout import SOURCE_FOLDERS, Layout, is_python
 from correct.syntax.names import Module
 from correct.syntax.source import Source, UnreadableError, decode
 
-TEST_PATH = re.compile(r"(^|/)(tests?|testing)/|(^|/)(test_[^/]*|[^/]*_tests?|conftest)\.py$")
-VENDORED_PATH = re.compile(r"(^|/)_?(vendor|vendored|third_party|site-packages)/")
 # Files in which a name is documented or configured, so that somebody may depend on it.
 OTHER_TEXT = (".md", ".rst", ".txt", ".toml", ".cfg", ".ini", ".yml", ".yaml", ".pyx", ".sh")
 
@@ -41,6 +40,17 @@ class Project:
     @cached_property
     def paths_by_module(self) -> dict[str, str]:
         return {self.layout.module_of(p): p for p in self.snapshot.paths if p.endswith(".py")}
+
+    @cached_property
+    def import_roots(self) -> list[str]:
+        """The folders from which the project's top-level packages are imported."""
+        packages = (
+            path.removesuffix(f"{name}/__init__.py")
+            for name, path in self.paths_by_module.items()
+            if "." not in name and path.endswith("__init__.py") and role_of(path) == "source"
+        )
+        usual = (e for e in SOURCE_FOLDERS if any(p.startswith(e) for p in self.snapshot.paths))
+        return list(dict.fromkeys([*usual, "", *(e for e in packages if e.count("/") <= 2)]))
 
     def text(self, path: str) -> str:
         """Any file's text, or nothing when it is absent."""
@@ -75,11 +85,7 @@ class Project:
 
     def is_ours(self, path: str) -> bool:
         """Whether the project writes this file itself, so that a recipe may change it."""
-        return not VENDORED_PATH.search(path) and not matcher(self.settings.exclude)(path)
-
-
-def is_test(path: str) -> bool:
-    return TEST_PATH.search(path) is not None
+        return role_of(path) != "foreign" and not matcher(self.settings.exclude)(path)
 
 
 def _holding(files: dict[str, bytes], words: str) -> list[str]:

@@ -1,0 +1,42 @@
+from functools import partial
+
+import click
+
+from correct.errors import CorrectError
+
+
+@click.command("fix")
+@click.argument("classes", nargs=-1, metavar="[CLASS]...")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Land N classes.  [default: 5]")
+@click.option("--branch", metavar="NAME", help="The new branch.  [default: correct-fixes]")
+@click.option("--verify", metavar="CMD", help="Must pass before and after any change to the code.")
+@click.option("--dry-run", is_flag=True, help="Prove the remedies and show them; commit nothing.")
+def command(
+    classes: tuple[str, ...], top: int | None, branch: str | None, verify: str | None, dry_run: bool
+) -> None:
+    """Land the best classes on a new branch, one commit each.
+
+    Each class is fixed at the strongest level that can be proven. The commits are built in a
+    scratch worktree, so your checkout stays as it is.
+
+    \b
+    Examples:
+      correct fix --top 3
+      correct fix no-tempfile-mkdtemp --verify "pytest -q"
+    """
+    from correct.git.plumbing import find_root
+
+    root = find_root()  # first, as GitPython cannot even be imported without git
+
+    from correct.pipeline.audit import audit
+    from correct.pipeline.fix.run import FixOptions, fix
+    from correct.report.fix import render
+
+    progress = partial(click.echo, err=True)
+    progress("Reading the history")
+    options = FixOptions(classes, top, branch, verify, dry_run)
+    result = fix(root, audit(root), options, progress=progress)
+    if result.branch or not result.failure:
+        click.echo(render(result.outcomes, result.branch, is_enforced=result.is_enforced))
+    if result.failure:
+        raise CorrectError(result.failure)

@@ -1,0 +1,1 @@
+"""From classes to commits: climb the ladder, prove the remedy, land it."""

@@ -1,0 +1,115 @@
+"""The proof of the types level: the project's checker rejects the past mistake, and nothing else."""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from correct.pipeline.fix.bench import Bench
+from correct.pipeline.fix.static_proof import guarded
+from correct.records.mistake import MistakeClass
+from correct.records.remedy import DeclinedError, Files, Remedy
+from correct.records.rule import Rule
+from correct.remedies.checkers import Complaint, find_checker, targets_of
+from correct.remedies.edits import Comment
+from correct.remedies.history import past_fixes
+from correct.remedies.reasons import count
+from correct.remedies.relapse import Relapse, relapses
+
+MAX_RELAPSES = 3
+MAX_SILENCED = 25  # more would bury the change, and says that the project has chosen otherwise
+INCIDENTAL = {"syntax", "unused-ignore", "reportUnnecessaryTypeIgnoreComment", "invalid-syntax"}
+
+
+def prove_types(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
+    checker = find_checker(bench.project)
+    changes_code = any(path != checker.config for path in draft.files)
+    if changes_code:
+        bench.verify_command()
+    targets = _targets(mistake, draft, bench)
+    if new := _added(bench, targets, {}, draft.files):
+        raise DeclinedError(
+            f"{checker.name} would then reject code that stands, such as "
+            f"{new[0].path}:{new[0].line} ({_first_line(new[0])})."
+        )
+    relapse, complaint = _rejection(mistake, draft.files, targets, bench)
+    proof = [
+        f"{checker.name} rejects {relapse}, which it accepted before: {_first_line(complaint)}",
+        f"{checker.name} has no new complaint about the code as it stands.",
+        *([bench.verify(draft.files)] if changes_code else []),
+    ]
+    if remedy := guarded(mistake, draft):
+        return replace(remedy, proof=(*proof, *remedy.proof))
+    run = shlex.join([*checker.plain_command, *targets])
+    rule = Rule(mistake.id, "command", mistake.mistake, mistake.instead, {"run": run})
+    return replace(draft, rule=rule, proof=tuple(proof))
+
+
+def ratcheted(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
+    """Silence, line by line, what the checker newly says about old code, so only new cases fail."""
+    from correct.remedies.rewrite import rewritten
+
+    checker = find_checker(bench.project)
+    codes: dict[tuple[str, int], list[str]] = defaultdict(list)
+    for each in _added(bench, _targets(mistake, draft, bench), {}, draft.files):
+        codes[each.path, each.line].append(each.code)
+    if not codes:
+        return draft
+    if len(codes) > MAX_SILENCED:
+        raise DeclinedError(
+            f"{checker.name} would then complain about {len(codes)} lines that stand.",
+            f"{draft.summary}, a module at a time.\nFiles: "
+            + ", ".join(path for path, _ in Counter(path for path, _ in codes).most_common(3)),
+        )
+    edits = [Comment(path, line, checker.silencer(each)) for (path, line), each in codes.items()]
+    files = {**draft.files, **rewritten(bench.project_with(draft.files).snapshot, edits)}
+    note = (
+        f"The check is silenced on {count(len(codes), 'line')} that it would reject today. "
+        "Each may hide this same mistake."
+    )
+    return replace(draft, files=files, notes=(*draft.notes, note))
+
+
+def _rejection(
+    mistake: MistakeClass, files: Files, targets: Sequence[str], bench: Bench
+) -> tuple[Relapse, Complaint]:
+    name = find_checker(bench.project).name
+    why = "No past fix still stands in a form that can be undone, to see it rejected."
+    unchanged = {id(each.example): each for each in relapses(mistake, bench.project)}
+    for relapse in islice(relapses(mistake, bench.project_with(files)), MAX_RELAPSES):
+        if (earlier := unchanged.get(id(relapse.example))) is None:
+            continue
+        raised = _added(bench, targets, files, {**files, **relapse.files})
+        raised = [e for e in raised if e.path == relapse.example.path and e.code not in INCIDENTAL]
+        if not raised:
+            why = f"Even with the change, {name} accepts {relapse}."
+        elif gained := _beyond(raised, _added(bench, targets, {}, earlier.files)):
+            return relapse, gained[0]
+        else:
+            why = f"{name} already rejects {relapse}."
+    raise DeclinedError(why)
+
+
+def _targets(mistake: MistakeClass, draft: Remedy, bench: Bench) -> list[str]:
+    return targets_of(bench.project, [*draft.files, *(each.path for each in past_fixes(mistake))])
+
+
+def _added(bench: Bench, targets: Sequence[str], before: Files, after: Files) -> list[Complaint]:
+    known = bench.complaints(targets, before)
+    return _beyond(bench.complaints(targets, after), known)
+
+
+def _beyond(complaints: Sequence[Complaint], known: Sequence[Complaint]) -> list[Complaint]:
+    """Lines move, so a complaint that is not at its old line is matched by its words."""
+    gone = Counter(replace(each, line=0) for each in known if each not in complaints)
+    new = []
+    for each in (each for each in complaints if each not in known):
+        gone[words := replace(each, line=0)] -= 1
+        if gone[words] < 0:
+            new.append(each)
+    return new
+
+
+def _first_line(complaint: Complaint) -> str:
+    return complaint.message.partition("\n")[0]

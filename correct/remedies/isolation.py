@@ -1,0 +1,44 @@
+"""Runs work that may crash or hang the interpreter, as libcst does on extreme files."""
+
+import faulthandler
+from collections.abc import Callable
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
+from typing import TypeVar
+
+from correct.records.remedy import DeclinedError
+
+T = TypeVar("T")
+
+
+def isolated(job: Callable[[], T], what: str, seconds: float = 120) -> T:
+    """The job's result, from a worker process. `what` names the work in a refusal."""
+    context = get_context("fork")
+    reader, writer = context.Pipe(duplex=False)
+    worker = context.Process(target=_work, args=(job, what, writer))
+    worker.start()
+    writer.close()
+    try:
+        if not reader.poll(seconds):
+            raise DeclinedError(f"{what} took more than {seconds:g} seconds.")
+        result: T | DeclinedError = reader.recv()
+    except EOFError:
+        raise DeclinedError(f"{what} crashed its worker process.") from None
+    finally:
+        worker.kill()
+        worker.join()
+        reader.close()
+    if isinstance(result, DeclinedError):
+        raise result
+    return result
+
+
+def _work(job: Callable[[], object], what: str, writer: Connection) -> None:
+    faulthandler.disable()
+    try:
+        writer.send(job())
+    except DeclinedError as refusal:
+        writer.send(refusal)
+    except Exception as error:
+        detail = str(error).partition("\n")[0]
+        writer.send(DeclinedError(f"{what} failed ({type(error).__name__}: {detail})."))

@@ -1,0 +1,117 @@
+"""Changes to one expression, signature or statement."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import libcst as cst
+
+from correct.records.remedy import DeclinedError
+from correct.remedies.edits import PassByKeyword
+
+Item = TypeVar("Item", cst.Arg, cst.Param, cst.ImportAlias)
+Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
+TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
+NO_COMMA = cst.MaybeSentinel.DEFAULT  # libcst then writes `, ` wherever one is needed
+
+
+def code_of(node: cst.CSTNode) -> str:
+    return cst.Module([]).code_for_node(node)
+
+
+def in_place_of(node: cst.BaseExpression, code: str) -> cst.BaseExpression:
+    new = cst.parse_expression(code)
+    owns_parentheses = isinstance(node, cst.Tuple | cst.GeneratorExp)
+    return new if owns_parentheses else new.with_changes(lpar=node.lpar, rpar=node.rpar)
+
+
+def wrap(node: cst.BaseExpression, callee: str) -> cst.BaseExpression:
+    if isinstance(node, cst.Tuple | cst.GeneratorExp | cst.Yield | cst.NamedExpr):
+        raise DeclinedError(f"`{code_of(node)}` cannot simply become an argument.")
+    argument = cst.Arg(node.with_changes(lpar=(), rpar=()))
+    return cst.Call(cst.parse_expression(callee), [argument], lpar=node.lpar, rpar=node.rpar)
+
+
+def quote(node: cst.BaseExpression) -> cst.BaseExpression:
+    code = code_of(node.with_changes(lpar=(), rpar=()))
+    if any(each in code for each in "\n#\\'\""):
+        raise DeclinedError("An annotation that must be quoted spans lines or holds a string.")
+    return in_place_of(node, f'"{code}"')
+
+
+def pass_by_keyword(call: cst.Call, edit: PassByKeyword) -> cst.Call:
+    arguments = list(call.args)
+    for index, name in enumerate(edit.names, edit.index):
+        arguments[index] = arguments[index].with_changes(keyword=cst.Name(name), equal=TIGHT)
+    if edit.extra:
+        extra = cst.ensure_type(cst.parse_expression(f"f({edit.extra})"), cst.Call).args[0]
+        arguments = appended(arguments, extra, call.whitespace_before_args)
+    return call.with_changes(args=arguments)
+
+
+def appended(
+    items: Sequence[Item], new: Item, opening: cst.BaseParenthesizableWhitespace
+) -> list[Item]:
+    """One more item, on a line of its own where the last has one. `opening` follows the bracket."""
+    if not items:
+        return [new]
+    last = items[-1]
+    closing = last.comma.whitespace_after if isinstance(last.comma, cst.Comma) else None
+    before = items[-2].comma if len(items) > 1 else None
+    gap = before.whitespace_after if isinstance(before, cst.Comma) else opening
+    if not isinstance(gap, cst.ParenthesizedWhitespace) or closing is None:
+        after = (
+            {"whitespace_after_arg": last.whitespace_after_arg} if isinstance(last, cst.Arg) else {}
+        )
+        bare = last.with_changes(comma=NO_COMMA, **dict.fromkeys(after, cst.SimpleWhitespace("")))
+        return [*items[:-1], bare, new.with_changes(comma=last.comma, **after)]
+    # A comment stays on the line of the item that it describes.
+    ending = cst.TrailingWhitespace()
+    if isinstance(closing, cst.ParenthesizedWhitespace):
+        ending, closing = closing.first_line, closing.with_changes(first_line=ending)
+    gap = gap.with_changes(first_line=ending, empty_lines=())
+    return [
+        *items[:-1],
+        last.with_changes(comma=cst.Comma(whitespace_after=gap)),
+        new.with_changes(comma=cst.Comma(whitespace_after=closing)),
+    ]
+
+
+def require_keyword(parameters: cst.Parameters, name: str) -> cst.Parameters:
+    """Take a parameter's default away. It and those after it become keyword-only."""
+
+    def required(each: cst.Param) -> cst.Param:
+        return each.with_changes(default=None, equal=NO_COMMA) if each.name.value == name else each
+
+    names = [each.name.value for each in parameters.params]
+    if name not in names:
+        return parameters.with_changes(kwonly_params=list(map(required, parameters.kwonly_params)))
+    index = names.index(name)
+    kept, moved = parameters.params[:index], parameters.params[index:]
+    star = parameters.star_arg
+    if not isinstance(star, cst.ParamStar):
+        gap = kept[-1].comma if kept else moved[0].comma if len(moved) > 1 else None
+        star = (
+            cst.ParamStar(_without_comment(gap)) if isinstance(gap, cst.Comma) else cst.ParamStar()
+        )
+    keyword_only = [*map(required, moved), *parameters.kwonly_params]
+    return parameters.with_changes(params=kept, star_arg=star, kwonly_params=keyword_only)
+
+
+def _without_comment(comma: cst.Comma) -> cst.Comma:
+    gap = comma.whitespace_after
+    if isinstance(gap, cst.ParenthesizedWhitespace):
+        gap = gap.with_changes(first_line=cst.TrailingWhitespace(), empty_lines=())
+    return cst.Comma(whitespace_after=gap)
+
+
+def with_comment(ending: cst.TrailingWhitespace, text: str) -> cst.TrailingWhitespace:
+    """The new comment goes first, as mypy reads no other."""
+    comment = f"{text}  {ending.comment.value}" if ending.comment else text
+    return ending.with_changes(whitespace=cst.SimpleWhitespace("  "), comment=cst.Comment(comment))
+
+
+def insert_before(statement: Statement, code: str) -> list[Statement]:
+    """The comments above a definition stay with it."""
+    gap = [cst.EmptyLine(), cst.EmptyLine()]
+    below = statement if statement.leading_lines else statement.with_changes(leading_lines=gap)
+    return [cst.parse_statement(code).with_changes(leading_lines=gap), below]
