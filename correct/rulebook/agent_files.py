@@ -12,6 +12,7 @@ from correct.syntax.markdown import Document
 
 BEGIN = "<!-- correct:begin -->"
 END = "<!-- correct:end -->"
+NOTE_COMMAND = "correct note"
 MARKER = re.compile(r" {0,3}<!--\s*correct:(begin|end)\s*-->\s*", re.IGNORECASE)
 AGENTS = ("AGENTS.override.md", "AGENTS.md")  # Codex reads only the first that exists
 IMPORTERS = ("CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")  # their agents follow `@path`

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from correct.rulebook.agent_files import BEGIN, END, find_table
+from correct.rulebook.agent_files import BEGIN, END, NOTE_COMMAND, find_table
 from correct.syntax.markdown import Document
 
 EARLY = 1000  # characters; Copilot's code review reads only the first 4,000
-NOTE_COMMAND = "correct note"
 FOR_AGENTS = (
     f'When you are corrected, first run `{NOTE_COMMAND} "<the correction>" --path FILE:LINE --fix`'
     " on the offending line.",
-    "Then mend that line, and commit the rule files along with your change.",
+    "Then mend that line, and commit what the command wrote along with your change.",
 )
 
 

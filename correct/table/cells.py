@@ -2,7 +2,8 @@
 
 import re
 
-CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+from correct.syntax.markdown import CODE_SPAN
+
 MENTION = re.compile(r"(?<![^\W_])@[\w~./@-]*")
 MARKUP = re.compile(r"[\\*\[~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 ENTITIES = {"<": "&lt;", "`": "&#96;"}

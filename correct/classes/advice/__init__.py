@@ -1,18 +1,66 @@
-"""Prose that names code becomes a rule. A wrong rule is worse than none."""
+"""Prose that names code becomes a rule. A wrong rule is worse than none.
 
-import re
+wording -> claims (by the grammar) -> rules, with names from the offence and the codebase.
+"""
 
+from dataclasses import replace
+
+from correct.classes.advice.claims import Claim, read_claims
+from correct.classes.advice.codebase import Codebase, codebase_of
+from correct.classes.advice.offence import Offence
+from correct.classes.advice.rules import Drafter
+from correct.classes.advice.wording import read_wording
 from correct.git.snapshots import Snapshot
 from correct.records.example import Example
 from correct.records.rule import Rule
-from correct.rulebook.ids import rule_id
+from correct.scan.engine import evaluate
 
-SWAP = re.compile(r"use `?([\w.]+)[()`]*,? (?:not|instead of) `?(\w+(?:\.\w+)+)", re.IGNORECASE)
+STRAY_USES = 3  # so few that they are other cases of the mistake, and not a custom
+LONGEST_INSTEAD = 300
 
 
 def rule_from(text: str, snapshot: Snapshot, example: Example | None = None) -> Rule | None:
-    if not (swap := SWAP.search(text)):
+    """The check that the words ask for, or None where they are a judgement call or unclear."""
+    claims = read_claims(read_wording(text))
+    if not claims and (example is None or example.after is None):
         return None
-    options = {"name": swap[2]}
-    says, instead = f"`{swap[2]}` is not to be used here.", f"Use `{swap[1]}`."
-    return Rule(rule_id("use", options), "use", says, instead, options)
+    codebase = codebase_of(snapshot)
+    offence = Offence(example, codebase)
+    for said in claims or filter(None, [offence.change()]):
+        claim = said if said.wrong else offence.completed(said)
+        rule = Drafter(codebase, offence).rule(claim) if claim else None
+        if claim and rule:
+            # Only words that name the mistake, and mean it everywhere, can overrule the code.
+            certain = claims and said.wrong and "local" not in said.marks
+            if certain or _fits_custom(rule, claim, codebase, STRAY_USES if claims else 0):
+                return replace(rule, instead=rule.instead or _own_words(text))
+    return None
+
+
+def _fits_custom(rule: Rule, claim: Claim, codebase: Codebase, strays: int) -> bool:
+    """Whether the repository mostly does as the rule says already."""
+    if rule.kind not in ("use", "imports"):
+        return True
+    names = rule.options.get("name") or rule.options["forbid"]
+    name = names if isinstance(names, str) else names[0]
+    breaks = _count(rule, name, codebase)
+    if claim.form != "ban":
+        follows = _uses(name, codebase) - breaks
+    else:
+        right = codebase.resolve(claim.right.partition("(")[0].removeprefix("*"))
+        follows = _uses(right, codebase) if right else 0
+    return breaks <= max(follows, strays) and bool(follows or strays)
+
+
+def _uses(name: str, codebase: Codebase) -> int:
+    return _count(Rule("uses", "use", "", "", {"name": name}), name, codebase)
+
+
+def _count(rule: Rule, name: str, codebase: Codebase) -> int:
+    paths = list(codebase.holding(name.rpartition(".")[2]))
+    return len(evaluate(codebase.snapshot, [rule], paths=paths, layout=codebase.layout).findings)
+
+
+def _own_words(text: str) -> str:
+    line = " ".join(text.replace("**", "").split())
+    return line if len(line) <= LONGEST_INSTEAD else f"{line[:LONGEST_INSTEAD].rpartition(' ')[0]}…"

@@ -1,0 +1,107 @@
+"""The ways in which people word a rule. In a form, each word in capitals stands for a part."""
+
+import re
+
+from correct.classes.advice.idioms import IDIOMS
+from correct.classes.advice.wording import SLOT
+
+NOUN = (
+    r"(?: (?:calls?|functions?|helpers?|modules?|methods?|library|package|statements?|layer"
+    r"|arg(?:ument)?|kwarg|keyword(?: argument)?|param(?:eter)?|comments?|decorator|class"
+    r"|wrapper))?"
+)
+NAME = rf"(?:{SLOT}|(?!(?:not|or|and|it|this|that|from|here|instead)\b)[a-z]\w*)"
+SEPARATOR = r"(?:,? (?:or|and|nor) |, (?=§)| / )"
+NAMES = rf"{NAME}{NOUN}(?:{SEPARATOR}{NAME}{NOUN})*"
+PLACE = rf"(?:anything in |(?:any )?(?:code|files|modules) (?:in|under) )?(?:this(?= \w)|{NAME})"
+PLACE_NOUN = r"(?: (?:code|files?|folder|directory|package|modules?|layer|suite))?"
+PLACES = rf"{PLACE}{PLACE_NOUN}(?:{SEPARATOR}{PLACE}{PLACE_NOUN})*"
+PURPOSE = (
+    r"for (?:(?:all|any|every) \w+(?: \w+)?|logging|output|json|http(?: requests)?|timestamps"
+    r"|paths|path \w+|sleeping|waiting|delays)"
+)
+PARTS = {
+    "WRONG": rf"(?:bare |any )?(?P<wrong>{NAMES})",
+    "CODE": rf"(?P<wrong>{SLOT}(?:{SEPARATOR}{SLOT})*){NOUN}",
+    "RIGHT": rf"(?P<right>{NAME}){NOUN}(?: \w+(?= instead))??(?: from (?P<origin>{SLOT}))?",
+    "KEYWORD": rf"(?P<keyword>{NAME}){NOUN}",
+    "PLACES": rf"(?P<places>{PLACES})",
+    "OWNER": rf"(?P<owner>{PLACES})",
+    "USE": r"(?:use|using|used|call|calling|prefer|go through|switch to|reach for)",
+    "PASS": r"(?:pass|give|set|specify|provide|add|include|supply|have|use)(?:ing)?",
+    "NEVER": r"(?:never|don'?t|do not|(?:must|should|may|can) ?(?:not|never)|shouldn't|can't|stop"
+    r"|avoid|not to|not)",
+    "BAN": r"(?:(?:never|don'?t|do not|avoid|stop) (?:use |using |write |add )?|no |forbidden:? )",
+    "MUST": r"(?:must|should|has to|needs? to)(?: always)?",
+}
+# The first that fits is taken. With "use" and "pass", the offending code says what is wrong.
+FORMS = (
+    ("import", r"NEVER import(?:ing)? (?:anything )?(?:from )?WRONG(?: from PLACES)?"),
+    ("import", r"PLACES NEVER (?:imports?(?: anything)?(?: from)?|depends? on) WRONG"),
+    ("import", r"only OWNER (?:may |can |should )?imports? WRONG"),
+    ("defer", r"import WRONG (?:lazily|inside (?:of )?functions?)"),
+    ("keyword", r"NEVER USE WRONG without (?:PASS )?KEYWORD"),
+    ("keyword", r"PASS KEYWORD (?:to|on|for|in|with|when USE) (?:every |all )?WRONG"),
+    ("keyword", r"(?:every |all )?WRONG (?:always )?(?:needs?|requires?|MUST PASS) KEYWORD"),
+    ("keyword", r"WRONG MUST be called with KEYWORD"),
+    ("keyword", r"call WRONG with KEYWORD"),
+    ("await", r"(?:missing |forgot (?:to )?|add )?await(?: (?:on )?WRONG| this| it)?"),
+    ("await", r"(?:this|it|WRONG) MUST be awaited"),
+    ("with", r"USE WRONG (?:in|as) (?:with(?: block| statement)?|context manager)"),
+    ("wrap", r"wrap WRONG (?:in|with) RIGHT"),
+    ("ban", r"NEVER (?:USE|add|adding|write|introduce) WRONG"),
+    ("ban", r"only OWNER (?:may |can |should )?(?:use|call)s? WRONG"),
+    ("ban", r"PLACES NEVER (?:use|call)s? WRONG"),
+    (
+        "ban",
+        rf"USE RIGHT(?: here| {PURPOSE})?,? (?:and )?"
+        r"(?:not|never|instead of|rather than|over|in place of) (?:USE )?WRONG",
+    ),
+    ("ban", r"(?:be )?RIGHT (?:instead of|rather than) CODE"),
+    ("ban", rf"(?:be )?(?P<right>{SLOT}),? not CODE"),
+    ("ban", r"replace WRONG (?:with|by) RIGHT"),
+    ("ban", r"CODE should be (?:replaced (?:with|by) )?(?P<right>§\d+)"),
+    ("ban", r"(?:no(?: more)?|never|avoid|forbidden:?|banned:?) WRONG"),
+    ("ban", r"WRONG (?:is|are) (?:banned|forbidden|prohibited|deprecated|not allowed)"),
+    ("ban", r"WRONG NEVER be (?:used|called)"),
+    ("replaced", r"(?:instead of|rather than|used|called|not) WRONG"),
+    ("use", r"(?:USE|have|there's|there is) RIGHT(?: for (?:this|that))?"),
+    ("pass", r"(?:PASS|missing|needs?|forgot(?: to PASS)?) KEYWORD"),
+)
+LEAD_IN = re.compile(
+    r"(?:(?:no|wait|stop), |(?:nit|again|ok|hey|hmm|and|but|so|instead|actually),? |(?:always|only"
+    r"|i think|i told you(?: to)?|i said|remember(?: to)?|make sure(?: to)?|be sure to|maybe"
+    r"|perhaps|probably|let's|consider|why not|better to|(?:could|can|would|should) (?:you|we)"
+    r"|(?:we|you|this|it)(?: is|'s)?|already|should|must|need to|have to|can|could) )",
+    re.IGNORECASE,
+)
+QUALIFIER = re.compile(
+    r",? (?:(?P<local>here)|(?P<direct>directly)|anywhere|everywhere|instead|again|at all|too"
+    rf"|any ?more|from now on|in this (?:repo|repository|project|codebase)|in code|{PURPOSE}"
+    r"|(?P<in_async>(?:in|inside|from) (?:async(?: def)?(?: code| functions?)?|coroutines?))"
+    r"|(?P<at_load>at (?:module|top)[ -](?:level|scope)|at (?:import|load) time)"
+    rf"|(?:outside(?: of)?|except(?: in| for)?) {PARTS['OWNER']}"
+    rf"|(?:in|inside|within|under) {PARTS['PLACES']}"
+    r"|(?:because|since|as it|so that|so|otherwise|to avoid|to prevent|which|like)\b.*"
+    r"|(?<=, )(?:it|this|that|they|we|i)\b.*)(?![\w'])",
+    re.IGNORECASE,
+)
+CONDITION = re.compile(
+    r"(?:when|whenever|if|for|on|in|inside|within|while|during|to|with|after|before|where|only)\b",
+    re.IGNORECASE,
+)
+EXCEPTION = re.compile(
+    r"\b(?:unless|except|only (?:when|if|for)|(?:where|when|if) possible|never ?mind)\b"
+    r"|^(?:only )?exceptions?$|\b(?:is|are|it's) (?:fine|ok|okay|appropriate|acceptable|allowed)\b",
+    re.IGNORECASE,
+)
+ABOUT_TESTS = re.compile(r"(?:\w+ )?test(?:s|ing)", re.IGNORECASE)
+
+
+def _compile(form: str) -> re.Pattern[str]:
+    whole = re.sub(r"\b[A-Z]{3,}\b", lambda part: PARTS[part[0]], form)
+    return re.compile(rf"(?:{whole})(?![\w'])", re.IGNORECASE)
+
+
+PATTERNS = tuple((name, _compile(form)) for name, form in FORMS)
+IDIOM_PATTERNS = tuple((code, _compile(idiom.wording)) for code, idiom in IDIOMS.items())

@@ -1,0 +1,231 @@
+"""A claim, with its names resolved, as a rule."""
+
+import posixpath
+import re
+from dataclasses import replace
+from typing import Any
+
+from correct.classes.advice.claims import Claim
+from correct.classes.advice.codebase import DOTTED, Codebase
+from correct.classes.advice.idioms import IDIOMS
+from correct.classes.advice.offence import Offence
+from correct.classes.advice.places import anchored, module_at, scope_of
+from correct.classes.advice.stdlib import (
+    BANNABLE_BUILTINS,
+    KEYWORD_SYNONYMS,
+    exemption,
+    in_stdlib,
+    is_builtin,
+)
+from correct.records.rule import Rule
+from correct.rulebook.ids import rule_id, slug
+
+PLACEHOLDERS = re.compile(r"(\.\.\.|…|[^\W\d]\w*|[, ])*")
+FLAG = re.compile(r"(?:(?:\.\.\.|\w+), *)*(\w+) *= *(True|False|None)")
+MARKER_COMMENT = re.compile(r"# ?\w[\w :-]*")
+
+
+class Drafter:
+    def __init__(self, codebase: Codebase, offence: Offence) -> None:
+        self._codebase = codebase
+        self._offence = offence
+
+    def rule(self, claim: Claim) -> Rule | None:
+        claim = self._restated(claim)
+        build = {
+            "idiom": self._idiom,
+            "ban": self._ban,
+            "import": self._import,
+            "keyword": self._keyword,
+        }.get(claim.form, self._handling)
+        rule = build(claim)
+        if rule is None or (scope := scope_of(claim, self._codebase)) is None:
+            return None
+        exclude = (*scope.exclude, *self._owners(claim))
+        return replace(rule, paths=scope.paths, exclude=tuple(dict.fromkeys(exclude)))
+
+    def _restated(self, claim: Claim) -> Claim:
+        """Some wordings mean another form than they seem to."""
+        callee, arguments = _split(claim.right)
+        if claim.form == "defer":
+            return replace(claim, form="import", marks=claim.marks | {"at_load"})
+        if claim.form == "ban" and [callee] == [_split(each)[0] for each in claim.wrong]:
+            # "`open(p, encoding=...)`, not `open(p)`" asks for a keyword.
+            old = _split(claim.wrong[0])[1]
+            positions = self._codebase.positions(self._offence.resolve(callee) or "")
+            gained = [each for each in re.findall(r"\w+=", arguments) if each not in old]
+            first = [word for word, place in positions.items() if place == 1 and not old]
+            keyword = "".join((gained or (first if arguments else []))[:1])
+            return replace(claim, form="keyword", wrong=(callee,), keyword=keyword, right="")
+        if claim.form == "import" and len(claim.places) == 1:
+            # In "never import X from Y", Y is either where the import stands or where X lives.
+            origin = claim.places[0]
+            names = tuple(f"{origin}.{each}" for each in claim.wrong)
+            outside = self._codebase.is_top_module(origin.partition(".")[0]) and not module_at(
+                origin, self._codebase
+            )
+            if outside or all(map(self._codebase.definition, names)):
+                return replace(claim, form="ban", wrong=names, places=())
+        return claim
+
+    def _idiom(self, claim: Claim) -> Rule | None:
+        idiom = IDIOMS[claim.wrong[0]]
+        rule = _rule("ruff", {"code": claim.wrong[0]}, idiom.says, idiom.instead)
+        return rule if self._codebase.texts and "in_async" not in claim.marks else None
+
+    def _ban(self, claim: Claim) -> Rule | None:
+        if all(map(MARKER_COMMENT.fullmatch, claim.wrong)):
+            return _comment_ban(claim.wrong)
+        if language := self._offence.other_language:
+            return self._foreign_ban(claim, language)
+        arguments = {_split(each)[1] for each in claim.wrong} - {"", _split(claim.right)[1]}
+        specific = [each for each in arguments if not PLACEHOLDERS.fullmatch(each)]
+        flag = FLAG.fullmatch(specific[0]) if specific and len(claim.wrong) == 1 else None
+        names = self._names(claim)
+        if not names or (specific and not flag) or "at_load" in claim.marks:
+            return None
+        if any(is_builtin(name) and name not in BANNABLE_BUILTINS for name in names):
+            return None
+        instead = f"Use `{self._right(claim)}`." if claim.right else ""
+        if all(not is_builtin(n) and self._codebase.is_top_module(n) for n in names):
+            return self._import(claim, instead) if "in_async" not in claim.marks else None
+        options: dict[str, Any] = {"name": _one_or_list(names)}
+        if "in_async" in claim.marks:
+            options["in_async"] = True
+        how = f" with `{flag[1]}={flag[2]}`" if flag else ""
+        where = " in async code" if "in_async" in claim.marks else ""
+        rule = _rule("use", options, f"Do not use {_listed(names)}{how}{where}.", instead)
+        if flag:
+            options["argument"] = {"keyword": flag[1], "matches": f"^{flag[2]}$"}
+        return replace(rule, id=slug(rule.id, flag[1]), options=options) if flag else rule
+
+    def _foreign_ban(self, claim: Claim, language: str) -> Rule | None:
+        """Outside Python no name is resolved, so the offending line must hold the very call."""
+        callee = _split(claim.wrong[0])[0]
+        if not DOTTED.fullmatch(callee) or f"{callee}(" not in self._offence.code or claim.marks:
+            return None
+        call = {
+            "kind": "call_expression",
+            "has": {"field": "function", "regex": f"^{re.escape(callee)}$"},
+        }
+        instead = f"Use `{claim.right}`." if claim.right else ""
+        options = {"language": language, "rule": call}
+        return Rule(slug("no", callee), "pattern", f"Do not use `{callee}`.", instead, options)
+
+    def _import(self, claim: Claim, instead: str = "") -> Rule | None:
+        modules = [self._module(each) for each in claim.wrong]
+        names = list(filter(None, modules))
+        if len(names) < len(modules):
+            return None
+        options: dict[str, Any] = {"forbid": names}
+        says = f"Do not import {_listed(names)} here."
+        if "at_load" in claim.marks:
+            options["at_load"] = True
+            says = f"Do not import {_listed(names)} when the module loads."
+            instead = "Import it in the function that needs it, or under `TYPE_CHECKING`."
+        return _rule("imports", options, says, instead)
+
+    def _keyword(self, claim: Claim) -> Rule | None:
+        word, _, value = claim.keyword.partition("=")
+        # A module has no arguments, and another callee's position would be wrong for the rest.
+        names = [n for n in self._names(claim) if is_builtin(n) or "." in n]
+        if not names or not word.isidentifier():
+            return None
+        positions = self._codebase.positions(names[0])
+        word = KEYWORD_SYNONYMS.get(word, word) if "tz" in positions else word
+        if not any(self._codebase.holding(word, r"\b{}\s*[=:,)]")) and not (
+            word in positions or "=" in claim.keyword or self._offence.before
+        ):
+            return None
+        form = (positions.get(word), exemption(names[0], word))
+        names = [
+            name
+            for name in names
+            if (self._codebase.positions(name).get(word), exemption(name, word)) == form
+        ]
+        options: dict[str, Any] = {"name": _one_or_list(names), "requires": [word], **form[1]}
+        if form[0]:
+            options["positions"] = {word: form[0]}
+        says = f"{_listed(names)} must be given `{word}`."
+        return _rule("use", options, says, f"Pass `{word}={value or '...'}`.")
+
+    def _handling(self, claim: Claim) -> Rule | None:
+        """What must become of a call's result."""
+        names = [name for name in self._names(claim) if is_builtin(name) or "." in name]
+        if not names:
+            return None
+        options: dict[str, Any] = {"name": _one_or_list(names)}
+        if claim.form == "wrap":
+            if not (wrapper := self._offence.resolve(_split(claim.right)[0])):
+                return None
+            says = f"{_listed(names)} must be wrapped in `{wrapper}`."
+            return _rule(
+                "use", {**options, "wrapped_in": wrapper}, says, f"Pass it to `{wrapper}`."
+            )
+        says, instead = {
+            "await": ("does nothing until it is awaited", "Put `await` before the call."),
+            "with": ("must be closed again", "Call it in a `with` statement."),
+        }[claim.form]
+        return _rule("use", {**options, "must": claim.form}, f"{_listed(names)} {says}.", instead)
+
+    def _names(self, claim: Claim) -> list[str]:
+        written = [_split(each)[0].removeprefix("@") for each in claim.wrong]
+        names = [each if each.startswith("*.") else self._offence.resolve(each) for each in written]
+        if not any(names):
+            return []
+        # Beside a name that is known, `requests.get` is Python too, though nothing imports it yet.
+        unknown = [each if DOTTED.fullmatch(each) and "." in each else None for each in written]
+        return list(
+            dict.fromkeys(filter(None, (a or b for a, b in zip(names, unknown, strict=True))))
+        )
+
+    def _module(self, written: str) -> str | None:
+        name = written.removesuffix(".*")
+        if DOTTED.fullmatch(name) and not name.endswith(".py"):
+            top = name.partition(".")[0]
+            if in_stdlib(top) or self._codebase.is_top_module(top):
+                return name
+        return module_at(name, self._codebase)
+
+    def _right(self, claim: Claim) -> str:
+        callee, arguments = _split(claim.right)
+        defined = self._codebase.definition(callee)
+        return (defined[0] if defined else callee) + (f"({arguments})" if arguments else "")
+
+    def _owners(self, claim: Claim) -> list[str]:
+        """The helper has to use what it replaces, and so does the home of an internal name."""
+        names = [claim.right] if claim.form == "ban" else []
+        names += claim.wrong if "direct" in claim.marks else ()
+        owners = []
+        for name in filter(DOTTED.fullmatch, (_split(each)[0] for each in names)):
+            if defined := self._codebase.definition(name):
+                owners.append(anchored(defined[2]))
+            elif path := self._codebase.module_paths.get(name):
+                is_package = posixpath.basename(path) == "__init__.py" and "." in name
+                owners.append(f"{posixpath.dirname(path)}/**" if is_package else anchored(path))
+        return owners
+
+
+def _comment_ban(comments: tuple[str, ...]) -> Rule:
+    patterns = (r"\s*".join(map(re.escape, re.findall(r"[\w-]+|\S", each))) for each in comments)
+    options = {"matches": "|".join(rf"{each}\b" for each in patterns)}
+    says = f"Do not add {_listed(list(comments))} comments."
+    return Rule(slug("no", comments[0]), "text", says, "Mend what the comment would hide.", options)
+
+
+def _rule(kind: str, options: dict[str, Any], says: str, instead: str) -> Rule:
+    return Rule(rule_id(kind, options), kind, says, instead, options)
+
+
+def _split(written: str) -> tuple[str, str]:
+    """`await f(a, b)` as `f` and `a, b`."""
+    callee, _, arguments = written.removeprefix("await ").partition("(")
+    return callee.strip(), arguments.strip().removesuffix(")")
+
+
+def _one_or_list(names: list[str]) -> str | list[str]:
+    return names[0] if len(names) == 1 else names
+
+
+def _listed(names: list[str]) -> str:
+    return " or ".join(f"`{name.removeprefix('*.')}`" for name in names)

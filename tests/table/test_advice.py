@@ -1,0 +1,241 @@
+from textwrap import dedent
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from correct.classes.advice import rule_from
+from correct.git.snapshots import MemorySnapshot
+from correct.proof.replay import replay
+from correct.records.example import Example
+from correct.rulebook.rules import dump_rule, parse_rule
+from correct.scan.kinds import compile_rule
+
+FILES = {
+    "app/__init__.py": "",
+    "app/clock.py": "import time\n\ndef wait(seconds):\n    time.sleep(seconds)\n",
+    "app/db/__init__.py": "class Session: ...\n",
+    "app/net.py": """
+        import requests
+
+        async def fetch(url, timeout=None): ...
+        def build_url(part): ...
+        def quoted(text): ...
+        def get_a(): ...
+        def get_b(): ...
+    """,
+    "app/tools/__init__.py": "",
+    "app/tools/web.py": "import logging\nlogger = logging.getLogger()\nlogger.warn('x')\n",
+    "app/ui/__init__.py": "",
+    "app/ui/page.py": "from app.net import get_b\n" + "get_b()\n" * 5,
+    "tests/tools/test_web.py": "import asyncio\n",
+}
+SNAPSHOT = MemorySnapshot({path: dedent(text).encode() for path, text in FILES.items()})
+SLEEP = {"name": "time.sleep"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "use clock.wait, not time.sleep",
+        "No, use `clock.wait()` instead of `time.sleep()`, it can be faked in tests.",
+        "Don't call time.sleep; use clock.wait.",
+        "don't use time.sleep, use clock.wait",
+        "**Never** use `time.sleep` directly. Use `app.clock.wait` instead.",
+        "Prefer the `wait` helper over raw `time.sleep` calls",
+        "replace time.sleep with clock.wait",
+        "`time.sleep` is banned — use `clock.wait`",
+        "Instead of time.sleep(1), use clock.wait(1)",
+        "you used time.sleep again, use clock.wait",
+        "nit: could you use `clock.wait` instead of `time.sleep` here?",
+        "I told you to use clock.wait rather than time.sleep because tests hang",
+    ],
+)
+def test_one_mistake_in_any_wording_is_one_rule(text):
+    rule = rule_from(text, SNAPSHOT)
+    assert (rule.id, rule.options, rule.exclude) == ("no-time-sleep", SLEEP, ("app/clock.py",))
+    assert "app.clock.wait" in rule.instead
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Keep functions short.",
+        "Don't use time.sleep instead of clock.wait",
+        "Why use clock.wait instead of time.sleep?",
+        "No need to use clock.wait instead of time.sleep",
+        "Don't call `time.sleep` before `fetch`",
+        "Never use `time.sleep` unless the vendor asks for it.",
+        "Never use `time.sleep`. Exception: scripts.",
+        "When polling, use clock.wait, not time.sleep",
+        "Use clock.wait instead of time.sleep when the delay is long",
+        "Use clock.wait instead of time.sleep for long delays",
+        "Never use `time.sleep` in the scheduler",
+        "Avoid `time.sleep(0)`",
+        "use `tuple` instead of `list`",
+        "use `total` instead of `count`",
+        "Use `get_a` instead of `get_b` here",
+        "Never use `console.log`",
+        "Do not use `ruff format`",
+        "ONLY use uv, NEVER pip",
+        "Always pass `--frozen` to uv",
+        "> use clock.wait, not time.sleep\n\nI disagree.",
+        "```\nnever use time.sleep\n```",
+        "could you use `clock.wait` here?",
+        "never use time.sleep " + "x" * 5000,
+    ],
+    ids=lambda text: text[:50],
+)
+def test_what_is_conditional_local_or_unknown_is_no_rule(text):
+    assert rule_from(text, SNAPSHOT) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "rule_id", "path", "bad", "good"),
+    [
+        ("always pass encoding to open", "open-needs-encoding", "a.py", "open(p)", "open(p, 'rb')"),
+        (
+            "Never use `datetime.now()` without a timezone",
+            "datetime-now-needs-tz",
+            "a.py",
+            "from datetime import datetime; datetime.now()",
+            "from datetime import datetime; datetime.now(UTC)",
+        ),
+        (
+            "use `datetime.now(UTC)`, not `datetime.now()`",
+            "datetime-now-needs-tz",
+            "a.py",
+            "import datetime; datetime.datetime.now()",
+            "import datetime; datetime.datetime.now(tz=UTC)",
+        ),
+        (
+            "`fetch` needs a timeout",
+            "net-fetch-needs-timeout",
+            "a.py",
+            "from app.net import fetch; fetch(u)",
+            "from app.net import fetch; fetch(u, 3)",
+        ),
+        (
+            "fetch() must be awaited",
+            "net-fetch-needs-await",
+            "a.py",
+            "from app import net; net.fetch(u)",
+            "from app import net; await net.fetch(u)",
+        ),
+        ("never use print", "no-print", "a.py", "print(1)", "log(1)"),
+        ("Don't use `logger.warn`", "no-logger-warn", "a.py", "self.logger.warn(1)", "x.warn(1)"),
+        (
+            "never import app.db from app.ui",
+            "no-import-app-db",
+            "app/ui/a.py",
+            "from .. import db",
+            "",
+        ),
+        (
+            "`ui/` must not import from `db/`",
+            "no-import-app-db",
+            "app/ui/a.py",
+            "import app.db",
+            "",
+        ),
+        (
+            "never import Session from app.db",
+            "no-db-session",
+            "a.py",
+            "from app.db import Session; Session()",
+            "import app.db",
+        ),
+        (
+            "Do not import `requests` at module level",
+            "defer-import-requests",
+            "a.py",
+            "import requests",
+            "def f():\n    import requests",
+        ),
+        (
+            "Never use `time.sleep` in async code",
+            "no-time-sleep-in-async",
+            "a.py",
+            "import time\nasync def f(): time.sleep(1)",
+            "import time\ndef f(): time.sleep(1)",
+        ),
+        (
+            "Never call `subprocess.run(cmd, shell=True)`",
+            "no-subprocess-run-shell",
+            "a.py",
+            "import subprocess; subprocess.run(c, shell=True)",
+            "import subprocess; subprocess.run(c)",
+        ),
+        ("No bare `except:`", "ruff-e722", "a.py", "try: f()\nexcept: pass", "f()"),
+        ("Avoid adding `# type: ignore` comments", "no-type-ignore", "a.py", "x #type:ignore", "x"),
+    ],
+)
+def test_each_form_gives_a_check_that_works(text, rule_id, path, bad, good):
+    rule = rule_from(text, SNAPSHOT)
+    stored = parse_rule(f"{rule.id}.toml", dump_rule(rule))
+    assert rule.id == rule_id
+    assert replay(stored, Example(path, bad + "\n", good + "\n")) == "caught"
+
+
+@pytest.mark.parametrize(
+    ("text", "paths", "exclude"),
+    [
+        ("Do not add direct `httpx.get` / `requests.get` calls in tools.", ("app/tools/**",), ()),
+        ("Async testing: use anyio, not asyncio", ("tests/**",), ()),
+        ("In `app/ui/`, never use print", ("app/ui/**",), ()),
+        ("In `app/`: never use print in this folder", ("app/**",), ()),
+        ("Never use print in production code", (), ("tests/**",)),
+        ("Don't use `requests.get` outside `net.py`", (), ("app/net.py",)),
+        ("only app.net may import requests", (), ("app/net.py",)),
+    ],
+)
+def test_places_become_paths(text, paths, exclude):
+    rule = rule_from(text, SNAPSHOT)
+    assert (rule.paths, rule.exclude) == (paths, exclude)
+
+
+def offence(before, after=None, head="import time, requests\nfrom app import clock, net\n"):
+    line = head.count("\n") + 1
+    return Example("app/a.py", head + before, after and head + after, (line, line), (line, line))
+
+
+@pytest.mark.parametrize(
+    ("text", "example", "rule_id"),
+    [
+        ("could you use `clock.wait` here?", offence("time.sleep(len(x))"), "no-time-sleep"),
+        ("We have `wait` for this", offence("time.sleep(1)", head=""), "no-time-sleep"),
+        ("use clock.wait, not sleep", offence("time.sleep(1)"), "no-time-sleep"),
+        ("please pass a timeout", offence("requests.get(u)"), "requests-get-needs-timeout"),
+        ("missing await", offence("net.fetch(u)"), "net-fetch-needs-await"),
+        ("use `wait`", offence("time.sleep(1)", "clock.wait(1)"), "no-time-sleep"),
+        ("use `build_url` here", offence("requests.get(base + '/x')"), None),
+        ("use `quoted`", offence("time.sleep(1)", "clock.wait(1)"), None),
+        ("pass a timeout", offence("requests.get(net.build_url(x))"), None),
+        ("like so", offence("requests.get(u)", "requests.get(u, stream=True)"), None),
+        ("like so", offence("net.get_b()", "net.get_a()"), None),
+        ("like so", offence("net.get_a()", "net.get_b()"), "no-net-get-a"),
+    ],
+)
+def test_the_offending_code_says_what_the_words_leave_out(text, example, rule_id):
+    rule = rule_from(text, SNAPSHOT, example)
+    assert (rule and rule.id) == rule_id
+
+
+def test_a_call_in_another_language_becomes_a_pattern():
+    example = Example("ui/a.ts", "console.log(1);\n", "console.logs(1);\n")
+    assert (
+        replay(rule_from("use log.info, not console.log", SNAPSHOT, example), example) == "caught"
+    )
+
+
+PIECES = [
+    *("use", "not", "never", "import", "from", "in", "pass", "to", "await", "wrap", "with", ","),
+    *("time.sleep", "`open`", "`a(`", "`*.x`", "`.x`", "app.db", "`ui/`", "x=", "§1", "`", "tests"),
+    *("never use", "`f(x=1)`", "`# a`", "or", "only", "`[`", "`é`", "here", "`app/[`", "`a b`"),
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=7).map(" ".join) | st.text())
+def test_any_text_gives_a_valid_rule_or_none(text):
+    rule = rule_from(text, SNAPSHOT, offence("time.sleep(1)"))
+    assert rule is None or compile_rule(parse_rule(f"{rule.id}.toml", dump_rule(rule)))
