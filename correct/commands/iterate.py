@@ -46,7 +46,8 @@ def command(
       correct iterate no-time-sleep
     """
     from correct.drivers.iterate.rules import iterate_rule, rule_named
-    from correct.drivers.runs import one_line, workspace
+    from correct.drivers.runs import workspace
+    from correct.model.replies import one_line
 
     root = workspace()
     if rule := rule_named(root, target):

@@ -15,6 +15,7 @@ from correct.drivers.journal import Journal, digest, private_journal
 from correct.errors import CorrectError
 from correct.git.plumbing import find_root
 from correct.git.snapshots import DiskSnapshot
+from correct.model.replies import one_line
 from correct.records.evidence import Evidence, Site
 from correct.records.example import Example
 from correct.rulebook.findings import record
@@ -118,11 +119,6 @@ def require_inside(root: Path, path: Path) -> None:
     real = path.resolve()
     if not real.is_relative_to(root) or ".git" in real.relative_to(root).parts:
         raise CorrectError(f"{path} leads outside the files of {root}, so it is not written.")
-
-
-def one_line(text: str) -> str:
-    """A model's words, safe for a terminal and for one item of a list."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def progress(text: str) -> None:

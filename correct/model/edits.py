@@ -1,7 +1,8 @@
 """Changes that a model proposes, as exact replacements. A reply need not repeat a long file."""
 
 import posixpath
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from difflib import unified_diff
 
 from pydantic import Field
 
@@ -32,6 +33,16 @@ def edited(edits: Iterable[Edit], read: Callable[[str], str]) -> dict[str, str]:
         path = _inside(edit.path)
         files[path] = edit.applied_to(files[path] if path in files else read(path))
     return files
+
+
+def diff(old: Mapping[str, str], new: Mapping[str, str]) -> str:
+    return "\n".join(
+        line
+        for path, text in new.items()
+        for line in unified_diff(
+            old.get(path, "").splitlines(), text.splitlines(), path, path, lineterm=""
+        )
+    )
 
 
 def _inside(path: str) -> str:

@@ -1,7 +1,8 @@
 """plan.md: where a run stands, for people to read. The run itself resumes from its journal."""
 
 from correct.drivers.iterate.subject import Version
-from correct.drivers.runs import Run, one_line, progress
+from correct.drivers.runs import Run, progress
+from correct.model.replies import one_line
 
 
 class Plan:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from difflib import unified_diff
 from typing import Any, Literal
 
 from pydantic import Field
@@ -27,7 +26,7 @@ from correct.drivers.iterate.target import Target
 from correct.drivers.runs import Run
 from correct.model.backend import BadReplyError
 from correct.model.client import Model, concurrently
-from correct.model.edits import Edit, edited
+from correct.model.edits import Edit, diff, edited
 from correct.model.replies import Reply, Text
 from correct.records.evidence import Evidence
 
@@ -203,7 +202,7 @@ class PromptSubject(Subject):
             ideal_state=task.ideal,
             cases=[{"input": c.input[:EXCERPT], "expected": c.expected[:EXCERPT]} for c in cases],
             before=trial.version,
-            diff=_diff(trial.version, draft.version),
+            diff=diff(trial.version, draft.version),
         )
 
     def _brief(self, situation: Situation) -> dict[str, Any]:
@@ -257,13 +256,3 @@ class PromptSubject(Subject):
         if self.task.target.is_skill and next(iter(version.values())).count("\n") > SKILL_LINES:
             limits["must_shorten_main_file"] = True
         return limits
-
-
-def _diff(old: Version, new: Version) -> str:
-    return "\n".join(
-        line
-        for path, text in new.items()
-        for line in unified_diff(
-            old.get(path, "").splitlines(), text.splitlines(), path, path, lineterm=""
-        )
-    )

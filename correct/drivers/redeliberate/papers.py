@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from correct.drivers.redeliberate.sides import Checked, Defect, Diagnosis
-from correct.drivers.runs import one_line
+from correct.model.replies import one_line
 from correct.table.cells import cell
 
 
