@@ -30,8 +30,8 @@ def hollow_tests(module: Module) -> Iterator[tuple[Definition, Weakness]]:
     checks = Checks(module)
     for test in tests_in(module):
         if weakness := _judge(Body(test, module), checks):
-            for child in test.node.find_all(kind="ERROR"):
-                require_parsed(next(iter(child.children()), child))
+            for error in test.node.find_all(kind="ERROR"):
+                require_parsed(error, test.name)
             yield test, weakness
 
 
@@ -48,12 +48,16 @@ def _judge(body: Body, checks: Checks) -> Weakness | None:
         if weakness is None:
             return None
         weaknesses.append(weakness)
-    if checks.stand_behind(body):
+    # Which of several mocks were called is itself a behaviour, such as a fallback.
+    called = {mock.text() for mock in map(counts_calls, body.assertions()) if mock}
+    if len(called) > 1 or checks.stand_behind(body, mocks.injected):
         return None
     if weaknesses:
         return weaknesses[0]
-    why = "It is empty." if is_empty(body.test.node) else "It has no assertion."
-    return Weakness("no-assertion", why, body.advice())
+    if is_empty(body.test.node):
+        return Weakness("no-assertion", "It is empty, with no assertion.", body.advice())
+    should = f"{body.advice()} If not raising is the point, say so: `with does_not_raise():`."
+    return Weakness("no-assertion", "It has no assertion, so only an exception fails it.", should)
 
 
 def _weakness_of(assertion: Assertion, body: Body, mocks: Mocks) -> Weakness | None:

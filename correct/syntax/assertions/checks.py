@@ -32,7 +32,7 @@ ASSERTING_NAME = re.compile(
 ASSERTING_TEXT = re.compile(
     r"AssertionError|(filterwarnings|simplefilter)\(\s*[\"']error|\bcheck\s*=\s*True"
 )
-HELPER_MODULE = re.compile(r"(\w+_)?(helpers?|utils?|common|support|base|fixtures|asserts)\b")
+HELPER_MODULE = re.compile(r"(\w+_)?(helpers?|utils?|common|support|base|fixtures|asserts)\.")
 FRAMEWORKS = re.compile(r"(pytest|unittest|mock|hypothesis|parameterized)\b")
 # pytest's own fixtures, and the usual ones of its plugins, none of which asserts.
 PLAIN_FIXTURES = re.compile(
@@ -40,6 +40,10 @@ PLAIN_FIXTURES = re.compile(
 )
 PLAIN_METHODS = ("subTest", "addCleanup", "skipTest", "enterContext")
 TEARDOWNS = ("tearDown", "asyncTearDown", "teardown_method", "teardown_function")
+ABOUT_EXCEPTIONS = re.compile(
+    r"([rR]aises\w*|does_not_raise|nullcontext)\((?!(Base)?Exception\))"
+    r"|except\b.*:\s+(\w+\.fail\(|raise AssertionError|assert False)"
+)
 CATCHES_ALL = re.compile(r"except\s*:|except\b[^:]*\b(AssertionError|(Base)?Exception)\b")
 
 
@@ -47,16 +51,17 @@ class Checks:
     def __init__(self, module: Module) -> None:
         self.module = module
 
-    def stand_behind(self, body: Body) -> bool:
+    def stand_behind(self, body: Body, mocks: list[str]) -> bool:
         """Whether a helper, a fixture, a decorator or a teardown may fail the test on purpose."""
         test = body.test
         roots = [body.node, *test.decorators]
-        if any(self._checks_in_passing(each, body.parameters) for each in roots):
+        fixtures = [each for each in body.parameters if each not in mocks]
+        if any(self._checks_in_passing(each, fixtures) for each in roots):
             return True
         if any(self._is_foreign_helper(callee_of(each)) for each in test.decorators):
             return True
         words = {word for each in roots for word in _words_in(each)}
-        return self._any_helper_checks([*words, *body.parameters, *self._around(test)], test)
+        return self._any_helper_checks([*words, *fixtures, *self._around(test)], test)
 
     @cached_property
     def _helpers(self) -> dict[str, list[SgNode]]:
@@ -134,11 +139,17 @@ class Checks:
         imported = self.module.meanings(callee)
         own = f"{self.module.name}."
         return any(
-            not name.startswith(own)
-            and not FRAMEWORKS.match(name)
-            and (is_test_support(name) or ("." in name and HELPER_MODULE.match(name)))
+            ASSERTING_NAME.search(name.rpartition(".")[2])
+            if FRAMEWORKS.match(name)
+            else is_test_support(name) or HELPER_MODULE.match(name)
             for name in imported
+            if not name.startswith(own)
         )
+
+
+def is_about_exceptions(test: Definition) -> bool:
+    """Whether a test's point is that a particular exception is raised, or that none is."""
+    return ABOUT_EXCEPTIONS.search(test.node.text()) is not None
 
 
 def is_swallowed(assertion: SgNode) -> bool:

@@ -16,14 +16,14 @@ MAKER = re.compile(
 )
 WAS_CALLED = re.compile(r"assert_(called|awaited)(_once)?")
 COUNTERS = ("called", "call_count", "await_count")
-RECORDS = re.compile(r"call(ed|_)|await_|(mock|method)_calls")
+AT_ALL = ("", "is True", "> 0", ">= 1", "== 1")
 RUNS_REAL_CODE = {"wraps", "side_effect", "new", "new_callable"}
 
 
 def counts_calls(assertion: Assertion) -> SgNode | None:
     """The mock, if the assertion says only that it was called.
 
-    That it was never called, or called a given number of times, is a whole behaviour.
+    That it was never called, or called several times, is a whole behaviour.
     """
     if not assertion.operands:
         return None
@@ -32,7 +32,7 @@ def counts_calls(assertion: Assertion) -> SgNode | None:
         return first
     claim = " ".join([assertion.relation, *(each.text() for each in others)])
     counter = first.field("attribute")
-    if counter and counter.text() in COUNTERS and claim in ("", "is True", "> 0", ">= 1"):
+    if counter and counter.text() in COUNTERS and claim in AT_ALL:
         return first.field("object")
     return None
 
@@ -52,10 +52,14 @@ class Mocks:
         seen = [each for each in assertion.operands if not is_constant(each, self.body)]
         return bool(seen) and all(map(self._is_canned, seen))
 
+    @property
+    def injected(self) -> list[str]:
+        """The parameters that `@patch` fills, which come first."""
+        count = sum(each in self._makers for each in self.body.test.decorators)
+        return [each for each in self.body.parameters if each != "self"][:count]
+
     @cached_property
     def _makers(self) -> list[SgNode]:
-        if "mock" not in self.body.module.source.text:
-            return []
         calls = [*self.body.test.decorators, *self.body.calls]
         return [each for each in calls if each.kind() == "call" and self._makes_a_mock(each)]
 
@@ -76,6 +80,7 @@ class Mocks:
             or name.text() in PURE_BUILTINS
             or _calls_an_assertion(name)
             or self.body.value_of(name) is not None
+            or name.text() in self.injected
             for name in self.body.names
         )
 
@@ -86,12 +91,15 @@ class Mocks:
         if value := self.body.value_of(node):
             return self._is_canned(value, depth + 1)
         head, attributes = split_chain(callee_of(node))
-        if any(RECORDS.match(each) for each in attributes):
-            return False
         if node.kind() == "call" and attributes and self._is_patched(node):
             return True
-        is_answer = node.kind() == "call" or attributes[-1:] == ["return_value"]
-        return is_answer and self.body.value_of(head) in self._makers and not self._has_effects
+        maker = self.body.value_of(head)
+        if maker is None or maker not in self._makers or "side_effect" in self.body.node.text():
+            return False
+        if node.kind() != "call":
+            return attributes[-1:] == ["return_value"]
+        # Any other attribute may be a real object that was hung on the mock.
+        return not attributes or f"{callee_of(node).text()}.return_value" in self.body.node.text()
 
     def _is_patched(self, call: SgNode) -> bool:
         within = [*call.ancestors(), *self.body.test.decorators]
@@ -103,10 +111,6 @@ class Mocks:
         ]
         targets = {each.text().strip("'\"") for m in active for each in Call(m).positional[:1]}
         return not targets.isdisjoint(self.body.module.meanings(callee_of(call)))
-
-    @property
-    def _has_effects(self) -> bool:
-        return "side_effect" in self.body.node.text()
 
 
 def _calls_an_assertion(name: SgNode) -> bool:

@@ -2,6 +2,7 @@
 
 import builtins
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -98,8 +99,18 @@ class Body:
         subjects = [each for each in self.calls if self._is_subject(each)]
         if not subjects:
             return "Call the real code with a concrete input, and assert the value expected of it."
-        last = max(subjects, key=lambda call: call.range().end.index)
+        last = max(
+            subjects, key=lambda call: (self._may_be_the_projects(call), call.range().end.index)
+        )
         return f"Assert the exact value that `{brief(last)}` returns, or the state that it leaves."
+
+    def _may_be_the_projects(self, call: SgNode) -> bool:
+        """Whether it calls a name from outside the standard library, or a method of a local."""
+        head, attributes = split_chain(callee_of(call))
+        tops = {each.partition(".")[0] for each in self.module.meanings(head)}
+        if tops:
+            return tops.isdisjoint(sys.stdlib_module_names)
+        return bool(attributes) and head.kind() == "identifier"
 
     def _is_subject(self, call: SgNode) -> bool:
         callee = callee_of(call)

@@ -4,7 +4,7 @@ import re
 
 from ast_grep_py import SgNode
 
-from correct.syntax.assertions.discovery import callee_of, parts_of
+from correct.syntax.assertions.discovery import callee_of, parts_of, statements_of
 from correct.syntax.assertions.statements import Assertion, Body, names_in
 from correct.syntax.names import BRANCHES
 
@@ -32,9 +32,12 @@ def always_holds(assertion: Assertion, body: Body, depth: int = 0) -> bool:
             return True
         if value.text() in FALSE:
             return False
-    if all(is_constant(each, body) for each in operands):
-        # A false claim about constants is a way to fail, which makes sense only in a branch.
-        return not any(each.kind() in BRANCHES for each in assertion.node.ancestors())
+    # Past a branch, a false claim about constants is a way to fail.
+    around = (*statements_of(body.test.node), *assertion.node.ancestors())
+    if all(is_constant(each, body) for each in operands) and not any(
+        each.kind() in BRANCHES for each in around
+    ):
+        return True
     return len(operands) == 2 and _relates_trivially(relation, operands[0], operands[1], body)
 
 
@@ -60,10 +63,10 @@ def _holds_constant(name: SgNode, body: Body, depth: int) -> bool:
 def _is_true_literal(node: SgNode) -> bool:
     if node.kind() not in ALWAYS_TRUE or node.text() in FALSE:
         return False
-    parts = [each.kind() for each in parts_of(node)]
+    parts = parts_of(node)
     if node.kind() == "string":
-        return "string_content" in parts
-    return node.kind() not in CONTAINERS or any("splat" not in each for each in parts)
+        return any(each.kind() == "string_content" for each in parts)
+    return node.kind() not in CONTAINERS or any(each.text()[0] != "*" for each in parts)
 
 
 def _relates_trivially(relation: str, left: SgNode, right: SgNode, body: Body) -> bool:
@@ -74,9 +77,14 @@ def _relates_trivially(relation: str, left: SgNode, right: SgNode, body: Body) -
     if relation not in ("==", "is", ">=", "<=") or ABOUT_EQUALITY.search(body.test.name):
         return False
     if left.text() != right.text():
-        return False
+        return _is_alias(left, right, body) or _is_alias(right, left, body)
     # Two calls may differ, and `a.b is a.b` tests a cache.
     return left.kind() == "identifier" or (relation != "is" and left.find(kind="call") is None)
+
+
+def _is_alias(name: SgNode, other: SgNode, body: Body) -> bool:
+    value = body.value_of(name)
+    return value is not None and value.text() == other.text() and bool(body.value_of(other))
 
 
 def _are_opposite(one: Assertion, other: Assertion) -> bool:

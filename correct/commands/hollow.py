@@ -1,0 +1,120 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from correct.errors import CorrectError
+
+if TYPE_CHECKING:
+    from correct.hollow.record import HollowTest
+    from correct.hollow.suite import Suite
+    from correct.scan.project import Project
+
+MAX_LISTED = 5
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--run", is_flag=True, help="Also run the tests while the code returns None.")
+@click.option("--pytest", "runner", metavar="CMD", help="The project's pytest, for --run.")
+@click.option("--baseline", is_flag=True, help="Record what only --run finds as known debt.")
+@click.option("--delete", is_flag=True, help="Delete the tests that are reported.")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
+def command(
+    paths: tuple[Path, ...], run: bool, runner: str | None, baseline: bool, delete: bool, form: str
+) -> None:
+    """Find tests that cannot fail.
+
+    Reports tests with no assertion, with tautologies, or with assertions on mocks alone, and says
+    what each should assert. Exits 1 if there are any, and 2 if it could not check.
+
+    \b
+    Examples:
+      correct hollow
+      correct hollow tests/unit --run --pytest "uv run pytest"
+    """
+    from correct.git.plumbing import find_root
+    from correct.git.snapshots import DiskSnapshot
+    from correct.hollow import report
+    from correct.hollow.verdict import judge
+    from correct.scan.project import Project
+    from correct.settings import load_settings
+    from correct.syntax.layout import Layout
+
+    if not run and (baseline or runner is not None):
+        raise click.UsageError("--pytest and --baseline need --run.")
+    if baseline and delete:
+        raise click.UsageError("Give either --baseline or --delete.")
+    root = find_root()
+    snapshot = DiskSnapshot(root)
+    project = Project(snapshot, load_settings(snapshot), Layout(snapshot.paths))
+    named = [_inside(root, each) for each in paths]
+    chosen = [p for p in project.paths if not named or any(map(Path(p).is_relative_to, named))]
+    suite = _run(root, project, named, runner) if run else None
+    verdict = judge(project, chosen, suite.hollow if suite else {})
+    blind = [f"{each.path}:{each.line}: {each.reason}" for each in verdict.unchecked]
+    blind += suite.broken if suite else []
+    if baseline and not blind:
+        _record(root, project, verdict.run_baseline)
+        return
+    click.echo((report.as_json if form == "json" else report.as_text)(verdict.tests), nl=False)
+    excused = f", besides {verdict.excused:,} waived or known" if verdict.excused else ""
+    found = report.counted(len(verdict.tests), "hollow test")
+    _say(f"{found} in {report.counted(verdict.files, 'file')}{excused}.")
+    if blind:
+        raise CorrectError(_listed("These could not be checked. Mend or exclude them:", blind))
+    sys.exit(1 if (_delete(root, verdict.tests) if delete else verdict.tests) else 0)
+
+
+def _inside(root: Path, path: Path) -> str:
+    if not path.resolve().is_relative_to(root):
+        raise CorrectError(f"{path} is outside the repository at {root}. Run from its own.")
+    return path.resolve().relative_to(root).as_posix()
+
+
+def _run(root: Path, project: "Project", paths: list[str], runner: str | None) -> "Suite":
+    from correct.hollow.suite import run_suite
+
+    _say("Running the tests as they are, and then with the project's functions returning None.")
+    suite = run_suite(root, project.paths, paths, runner)
+    if suite.failed:
+        _say(_listed("These fail as they are, so they were not judged:", suite.failed))
+    return suite
+
+
+def _record(root: Path, project: "Project", debt: bytes | None) -> None:
+    from correct.hollow.verdict import run_baseline_path
+    from correct.storage import write_whole
+
+    path = root / _inside(root, root / run_baseline_path(project))
+    if debt:
+        write_whole(path, debt)
+        _say(f"Recorded the debt in {path.relative_to(root)}.")
+    else:
+        path.unlink(missing_ok=True)
+        _say("There is no debt to record.")
+
+
+def _delete(root: Path, tests: "list[HollowTest]") -> "list[HollowTest]":
+    """Returns the tests that had to stay."""
+    from correct.hollow.deletion import delete_tests
+
+    kept = [each for each in tests if each.is_named_elsewhere]
+    delete_tests(root, [each for each in tests if not each.is_named_elsewhere])
+    _say(f"Deleted {len(tests) - len(kept):,}.")
+    if kept:
+        names = [f"{each.path}: {each.qualified_name}" for each in kept]
+        _say(_listed("These were kept, because other code in their file uses the name:", names))
+    return kept
+
+
+def _listed(heading: str, lines: list[str]) -> str:
+    from correct.hollow.report import printable
+
+    more = [f"and {len(lines) - MAX_LISTED:,} more"] if len(lines) > MAX_LISTED else []
+    return "\n  ".join([heading, *map(printable, lines[:MAX_LISTED]), *more])
+
+
+def _say(text: str) -> None:
+    click.echo(text, err=True)

@@ -1,0 +1,104 @@
+"""Reads the test files, and joins the static judgement with that of a run."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ast_grep_py import SgNode
+
+from correct.hollow.record import HollowTest
+from correct.records.finding import Finding
+from correct.records.rule import Rule
+from correct.rulebook.baseline import Entry
+from correct.scan.check import Span, Unchecked, finding_at
+from correct.scan.comments import waivers_in
+from correct.scan.engine import MAX_PARSED_CHARACTERS
+from correct.scan.inspection import Inspection, Violation
+from correct.scan.project import Project
+from correct.syntax.assertions import Weakness, hollow_tests
+from correct.syntax.assertions.checks import is_about_exceptions
+from correct.syntax.assertions.discovery import Definition, functions_in
+from correct.syntax.assertions.statements import Body
+from correct.syntax.names import Module
+from correct.syntax.places import place_of
+from correct.syntax.source import UnreadableError
+from correct.workers import in_parallel
+
+SURVIVES = "passes-on-none"
+MAX_NAMED = 3
+
+Survivors = Mapping[tuple[str, str], Sequence[str]]
+
+
+@dataclass
+class Search:
+    inspection: Inspection = field(default_factory=Inspection)
+    tests: dict[tuple[str, int], HollowTest] = field(default_factory=dict)
+
+    def test_of(self, finding: Finding) -> HollowTest:
+        return self.tests[finding.path, finding.line]
+
+
+def search(project: Project, files: Mapping[str, Rule], survivors: Survivors) -> Search:
+    """`files` gives the rule that each file falls under."""
+
+    def read(path: str) -> Search:
+        module = project.module(path, project.snapshot.read(path))
+        return _search_file(module, files[path], survivors)
+
+    whole = Search()
+    for part in in_parallel(read, list(files)):
+        whole.inspection.absorb(part.inspection)
+        whole.tests.update(part.tests)
+    return whole
+
+
+def _search_file(module: Module, rule: Rule, survivors: Survivors) -> Search:
+    source, found = module.source, Search()
+    try:
+        if len(source.text) > MAX_PARSED_CHARACTERS:
+            raise UnreadableError(f"it has over {MAX_PARSED_CHARACTERS:,} characters")
+        # Where both apply, the static reason is the more specific.
+        weak = dict(_surviving(module, survivors)) | dict(hollow_tests(module))
+    except UnreadableError as error:
+        found.inspection.unchecked.append(Unchecked(rule.id, source.path, error.line, str(error)))
+        return found
+    found.inspection.waivers += waivers_in(source)
+    for test, weakness in weak.items():
+        span = Span.of(test.site)
+        finding = finding_at(source, span, rule.id, weakness.why, weakness.should)
+        place = place_of(source, span.start, span.end)
+        entry = Entry.of(source.path, place.definition, place.code)
+        lines = (place.first_line, place.last_line)
+        found.inspection.violations.append(Violation(finding, entry, lines))
+        uses = [each for each in source.tokens(test.name) if not _is_defined_here(each.prev())]
+        found.tests[source.path, finding.line] = HollowTest(
+            source.path,
+            finding.line,
+            finding.column,
+            test.name,
+            test.qualified_name,
+            weakness,
+            is_named_elsewhere=bool(uses),
+        )
+    return found
+
+
+def _is_defined_here(before: SgNode | None) -> bool:
+    return before is not None and before.kind() == "def"
+
+
+def _surviving(module: Module, survivors: Survivors) -> Iterator[tuple[Definition, Weakness]]:
+    # Of two functions with one name, the last is the one that ran.
+    functions = {each.qualified_name: each for each in functions_in(module.source.root)}
+    for name, test in functions.items():
+        ignored = survivors.get((module.source.path, name))
+        if ignored and not is_about_exceptions(test):
+            yield test, Weakness(SURVIVES, _why(ignored), Body(test, module).advice())
+
+
+def _why(ignored: Sequence[str]) -> str:
+    names = [f"`{each}`" for each in ignored if "<" not in each and "__" not in each]
+    if len(names) == len(ignored) == 1:
+        return f"It still passes when {names[0]} returns None."
+    examples = f", such as {', '.join(names[:MAX_NAMED])}," if names else ""
+    return f"It still passes when the functions that it calls{examples} return None."
