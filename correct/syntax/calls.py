@@ -9,6 +9,7 @@ TRANSPARENT = {"parenthesized_expression", "await", "keyword_argument", "argumen
 class Call:
     def __init__(self, node: SgNode) -> None:
         self.node = node
+        self.callee = node.field("function") or node
         self.positional: list[SgNode] = []
         self.keywords: dict[str, SgNode] = {}
         self.splats: set[str] = set()

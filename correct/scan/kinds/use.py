@@ -21,6 +21,7 @@ KEYS = (
     "wrapped_in",
     "guarded_by",
     "in_async",
+    "calls_only",
     "argument",
     "unless",
     "replacement",
@@ -30,21 +31,21 @@ DROPPED = "expression_statement"
 
 
 class Argument:
-    """Picks out calls by the source text of one argument."""
+    """Picks out calls by the source text of one argument, or of any where none is named."""
 
     def __init__(self, fields: Fields) -> None:
         self.position = fields.get("position", int)
         self.keyword = fields.get("keyword", str)
-        if not self.position and not self.keyword:
-            raise fields.error("give `position`, `keyword` or both.")
         try:
             self.pattern = re.compile(fields.get("matches", str) or "")
         except re.error as error:
             raise fields.error(f"`matches` is not a regular expression: {error}.") from error
 
     def fits(self, call: Call) -> bool:
-        value = call.argument(self.position, self.keyword)
-        return value is not None and self.pattern.search(value.text()) is not None
+        values = [*call.positional, *call.keywords.values()]
+        if self.position or self.keyword:
+            values = list(filter(None, [call.argument(self.position, self.keyword)]))
+        return any(self.pattern.search(each.text()) for each in values)
 
 
 class Check(PythonCheck):
@@ -63,6 +64,13 @@ class Check(PythonCheck):
         self.unless = _argument(fields, "unless")
         self.replacement = fields.get("replacement", str)
         self.demands = bool(self.requires or self.must or self.wrapped_in or self.guarded_by)
+        self.calls_only = bool(
+            fields.get("calls_only", bool)
+            or self.demands
+            or self.argument
+            or self.unless
+            or self.in_async
+        )
         self.words = {name.rpartition(".")[2] for name in self.names}
 
     def violations(self, module: Module) -> Iterator[SgNode]:
@@ -74,7 +82,7 @@ class Check(PythonCheck):
             return False
         call = call_of(use)
         if call is None:
-            return not (self.demands or self.argument or self.unless or self.in_async)
+            return not self.calls_only
         if self.argument and not self.argument.fits(call):
             return False
         if self.unless and self.unless.fits(call):

@@ -1,0 +1,101 @@
+"""Narrows a candidate's rule until it fits how the project really writes."""
+
+import json
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from correct.classes.incidents import group_incidents
+from correct.classes.shapes.shape import Check, Shape
+from correct.classes.slips import Slip
+from correct.records.finding import Finding
+from correct.records.rule import Rule
+from correct.roles import TEST_GLOBS, role_of
+
+Census = Mapping[str, Sequence[Finding]]  # the findings at the head, by check
+MAX_TARGETS = 40
+
+
+@dataclass(frozen=True)
+class Fit:
+    rule: Rule
+    slips: tuple[Slip, ...]  # those that the rule should catch
+    conformance: float
+
+
+def key_of(check: Check) -> str:
+    return json.dumps(check, sort_keys=True)
+
+
+def probes(candidate: Shape) -> Iterator[Check]:
+    """The checks whose findings at the head `fit` needs."""
+    for target in _targets(candidate):
+        yield candidate.check([target])
+        if census := candidate.census(target):
+            yield census
+
+
+def fit(candidate: Shape, census: Census) -> Fit | None:
+    """The rule that covers the most incidents, in the widest scope where it flags little."""
+    best, most = None, 1
+    for paths, exclude in _scopes(candidate):
+        scope = Rule(candidate.id, "", "", "", paths=paths, exclude=exclude)
+        counts = {each: _count(candidate, each, scope, census) for each in _targets(candidate)}
+        fitting = {each for each, count in counts.items() if _conforms(candidate, each, *count)}
+        aimed = {
+            slip: target
+            for slip in candidate.slips
+            if scope.covers(slip.path)
+            and (target := next((t for t in candidate.targets(slip) if t in fitting), None))
+        }
+        incidents = len(group_incidents(each.evidence for each in aimed))
+        if incidents > most:
+            targets = sorted(set(aimed.values()))
+            kind, options = candidate.check(targets)
+            rule = Rule(candidate.id, kind, *candidate.words(targets), options, paths, exclude)
+            wrong, uses = (sum(each) for each in zip(*(counts[t] for t in targets), strict=True))
+            best, most = Fit(rule, tuple(aimed), 1 - wrong / max(uses, wrong, 1)), incidents
+    return best
+
+
+def _targets(candidate: Shape) -> list[str]:
+    by_weight = sorted(candidate.slips, key=lambda each: -each.weight)
+    return list(dict.fromkeys(t for slip in by_weight for t in candidate.targets(slip)))[
+        :MAX_TARGETS
+    ]
+
+
+def _count(candidate: Shape, target: str, scope: Rule, census: Census) -> tuple[int, int]:
+    """The wrong uses in scope, and all uses."""
+
+    def found(check: Check | None) -> int:
+        return sum(scope.covers(each.path) for each in census[key_of(check)]) if check else 0
+
+    return found(candidate.check([target])), found(candidate.census(target))
+
+
+def _conforms(candidate: Shape, target: str, wrong: int, uses: int) -> bool:
+    if candidate.census(target) is None:
+        return not wrong or not candidate.norm
+    return uses > 0 and 1 - wrong / uses >= candidate.norm
+
+
+def _scopes(candidate: Shape) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
+    """(paths, exclude), widest first."""
+    files = sorted({each.path for each in candidate.slips})
+    owners = tuple(f"/{each}" for each in candidate.owners() if each not in files)
+    if candidate.own_files_only:
+        yield tuple(f"/{each}" for each in files if each in candidate.head.snapshot) or ("/-",), ()
+        return
+    yield (), owners
+    yield (), (*owners, *TEST_GLOBS)
+    sources = [each for each in files if role_of(each) == "source"] or files
+    folders = {folder for each in sources for folder in _folders(each)}
+    for folder in sorted(folders, key=lambda each: (each.count("/"), each)):
+        tests = TEST_GLOBS if role_of(sources[0]) == "source" else ()
+        yield (f"{folder}/**",), (*owners, *tests)
+
+
+def _folders(path: str) -> Iterator[str]:
+    while path := posixpath.dirname(path):
+        yield path

@@ -1,0 +1,131 @@
+"""What the project holds at its head: which words, definitions and libraries are alive."""
+
+import builtins
+import inspect
+import re
+import sys
+import warnings
+from collections import defaultdict
+from contextlib import suppress
+from functools import cached_property
+from importlib.util import find_spec
+from pkgutil import resolve_name
+
+from correct.git.snapshots import Snapshot
+from correct.roles import role_of
+from correct.syntax.excerpt import FUNCTION
+from correct.syntax.layout import Layout
+from correct.syntax.signatures import Signature, signature_of
+
+DEFINITION = re.compile(r"\n(?:(?:async )?def |class )(\w+)|\n(\w+)(?:: [^=\n]+)? = ")
+METHOD = re.compile(r"def (\w+)")
+IMPORTED = re.compile(r"\n[ \t]*(?:from|import) (\w+)")
+# Importing these has effects, or takes long.
+NEVER_IMPORTED = {"antigravity", "this", "idlelib", "tkinter", "turtle", "turtledemo", "__main__"}
+
+
+class Head:
+    def __init__(self, snapshot: Snapshot, texts: dict[str, str]) -> None:
+        """`texts` holds the project's own Python files."""
+        self.snapshot = snapshot
+        self.texts = texts
+        self.layout = Layout(snapshot.paths)
+        self.modules = {self.layout.module_of(p): p for p in snapshot.paths if p.endswith(".py")}
+        self._definers: dict[str, list[str]] = defaultdict(list)
+        self._functions: dict[str, list[str]] = defaultdict(list)
+        for path, text in texts.items():
+            if role_of(path) == "source":
+                for word in dict.fromkeys(map("".join, DEFINITION.findall(f"\n{text}"))):
+                    self._definers[word].append(self.layout.module_of(path))
+                for word in dict.fromkeys(METHOD.findall(text)):
+                    self._functions[word].append(path)
+
+    @cached_property
+    def _code(self) -> str:
+        return "\n" + "\n".join(self.texts.values())
+
+    @cached_property
+    def _attributes(self) -> frozenset[str]:
+        return frozenset(re.findall(r"\.(\w+)", self._code))
+
+    @cached_property
+    def libraries(self) -> frozenset[str]:
+        return frozenset(IMPORTED.findall(self._code))
+
+    def find_all(self, pattern: str) -> list[str]:
+        return re.findall(pattern, self._code)
+
+    def definers(self, word: str) -> list[str]:
+        """The modules that define this name at their top level."""
+        return self._definers.get(word, [])
+
+    def defines_function(self, word: str) -> bool:
+        return word in self._functions
+
+    def owns(self, name: str) -> bool:
+        return name.rpartition(".")[0] in self.modules or name in self.modules
+
+    def is_alive(self, name: str) -> bool:
+        """Whether anybody could still write this name here."""
+        top, word = name.partition(".")[0], name.rpartition(".")[2]
+        if top == "*":
+            return word in self._attributes or word in self._functions
+        if top in sys.stdlib_module_names or hasattr(builtins, top):
+            return _standard(name) is not None
+        return self.owns(name) or (top in self.libraries and top != name)
+
+    def spellings(self, name: str) -> list[str]:
+        """A name, and the names under which its packages export it."""
+        module, _, word = name.rpartition(".")
+        names = [name]
+        while self.owns(name) and (module := module.rpartition(".")[0]):
+            if re.search(rf"\b{word}\b", self.texts.get(self.modules.get(module, ""), "")):
+                names.append(f"{module}.{word}")
+        return names
+
+    def signatures(self, name: str) -> list[Signature]:
+        """Those of every definition that the name may mean. Empty where they cannot be known."""
+        module, _, word = name.rpartition(".")
+        if module != "*" and not self.owns(name):
+            with suppress(TypeError, ValueError):
+                return [Signature.of(inspect.signature(_standard(name)))]  # type: ignore[arg-type]
+            return []
+        paths = self._functions.get(word, []) if module == "*" else [self.modules.get(module, "")]
+        found = []
+        for text in (self.texts.get(path, "") for path in paths[:20]):
+            for start in re.finditer(rf"^[ \t]*(?:async )?(def|class) {word}\b", text, re.M):
+                at = start.start()
+                if start[1] == "class":
+                    following = re.compile(r"^(?:class |def )|^[ \t]+def __init__", re.M)
+                    at = (
+                        m.start()
+                        if (m := following.search(text, start.end())) and "__init__" in m[0]
+                        else -1
+                    )
+                if at >= 0 and (function := FUNCTION.match(text, at)):
+                    found.append(signature_of(function[0]))
+        return found
+
+
+def _standard(name: str) -> object | None:
+    """The object of this name in the standard library. The repository's own code is never run."""
+    top = name.partition(".")[0]
+    if top in NEVER_IMPORTED or "__main__" in name:
+        return None
+    is_module = top in sys.stdlib_module_names
+    if is_module and not _is_standard_module(top):
+        return None
+    with (
+        suppress(ImportError, AttributeError, ValueError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        found: object = resolve_name(name if is_module else f"builtins.{name}")
+        return found
+    return None
+
+
+def _is_standard_module(top: str) -> bool:
+    """Under `python -m`, a file in the current folder can pose as a standard module."""
+    spec = None if top in sys.modules else find_spec(top)
+    origin = spec.origin if spec and spec.has_location else None
+    return origin is None or origin.startswith(sys.base_prefix)

@@ -1,0 +1,75 @@
+"""Ranks candidates by what the maintainers did."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from correct.classes.fitting import Fit
+from correct.classes.incidents import group_incidents
+from correct.classes.shapes.shape import Shape
+from correct.classes.slips import Slip
+from correct.records.history import Commit
+from correct.records.mistake import MistakeClass
+
+CREDIBLE = 0.3  # the weight that two incidents must reach
+FAINT = 0.12  # below this weight, an edit is no evidence at all
+RARE = 0.015  # of all commits
+STEM = re.compile(r"(?<![a-z])[a-z]{4,6}")
+
+
+class Vocabulary:
+    """How rare each word is in this project's commit subjects."""
+
+    def __init__(self, commits: Sequence[Commit]) -> None:
+        self._counts = Counter(stem for each in commits for stem in _stems(each.subject))
+        self._rare = max(RARE * len(commits), 12)
+
+    def agreement(self, incidents: Sequence[Sequence[Slip]]) -> float:
+        """The share of incidents whose message has a rare word in common with another's."""
+        said = [
+            {
+                s
+                for slip in each
+                for s in _stems(slip.motive.commit.subject)
+                if self._counts[s] <= self._rare
+            }
+            for each in incidents
+        ]
+        counts = Counter(stem for each in said for stem in each)
+        needed = 2 + len(incidents) // 5
+        return sum(any(counts[stem] >= needed for stem in each) for each in said) / len(said)
+
+
+def _stems(text: str) -> set[str]:
+    return set(STEM.findall(text.lower()))
+
+
+def by_incident(slips: Iterable[Slip]) -> list[list[Slip]]:
+    at_site: dict[object, list[Slip]] = {}
+    for slip in slips:
+        at_site.setdefault(slip.evidence, []).append(slip)
+    incidents = group_incidents(group[0].evidence for group in at_site.values())
+    return [[at_site[each][0] for each in incident.evidence] for incident in incidents]
+
+
+def strength(incidents: Sequence[Sequence[Slip]]) -> float:
+    """Frequency and focus. Each further incident adds a little less than the one before."""
+    weights = sorted((max(slip.weight for slip in each) for each in incidents), reverse=True)
+    if len(weights) < 2 or weights[1] < CREDIBLE:
+        return 0.0
+    return float(sum(weight * 0.8**rank for rank, weight in enumerate(weights)))
+
+
+def reversal(candidate: Shape, incidents: int, slips: Sequence[Slip]) -> float:
+    """From 1 down, as the opposite edit shows the matter to be one of taste."""
+    opposed = len({each.correction.commit for each in slips if candidate.is_opposed_by(each)})
+    return (incidents / (incidents + opposed)) ** 2
+
+
+def score(base: float, agreement: float, fitted: Fit | None, found: MistakeClass) -> float:
+    if fitted and found.proof.verdict == "proven":
+        check = (0.7 + 0.3 * fitted.conformance) * (0.7 + 0.3 * agreement)
+    else:
+        check = 0.5 * agreement
+    relapse = 1.0 if found.relapses else 0.7
+    return round(base * check * relapse * (0.7 if found.guard else 1.0), 3)

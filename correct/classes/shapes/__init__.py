@@ -1,0 +1,61 @@
+"""The shapes of mistake that the miner knows."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+from correct.classes.head import Head
+from correct.classes.shapes.arguments import Keyword, Literal, Template
+from correct.classes.shapes.entries import Entry
+from correct.classes.shapes.helpers import Decorator, Offload, Reverted, Swap, Wrap
+from correct.classes.shapes.imports import CostlyEdge, EagerImport
+from correct.classes.shapes.linted import Linted
+from correct.classes.shapes.results import Await, Guard, With
+from correct.classes.shapes.shape import Shape
+from correct.classes.shapes.values import (
+    Accessor,
+    ClassAttribute,
+    Default,
+    MissingSpace,
+    NoneGuard,
+    NoneTest,
+    Uncaught,
+)
+from correct.classes.slips import Slip
+
+SHAPES: tuple[type[Shape], ...] = (
+    Linted,
+    Keyword,
+    Template,
+    Literal,
+    Await,
+    With,
+    Guard,
+    Swap,
+    Offload,
+    Wrap,
+    Decorator,
+    Reverted,
+    Accessor,
+    Default,
+    NoneTest,
+    NoneGuard,
+    Uncaught,
+    ClassAttribute,
+    MissingSpace,
+    EagerImport,
+    CostlyEdge,
+    Entry,
+)
+
+
+def candidates(slips: Sequence[Slip], head: Head) -> Iterator[Shape]:
+    """Every group of slips, from more than one commit, that share a signature."""
+    for shape in SHAPES:
+        groups: dict[Hashable, list[Slip]] = defaultdict(list)
+        for slip in slips:
+            if slip.edit.shape in (shape.edits or (shape.name,)):
+                for key in shape.keys(slip, head):
+                    groups[key].append(slip)
+        for key, group in groups.items():
+            if len({each.correction.commit for each in group}) > 1:
+                yield shape(key, group, head)

@@ -1,0 +1,89 @@
+"""Corrections in today's names, each weighed by how surely it mends a mistake."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from correct.classes.lineage import Lineage
+from correct.records.evidence import Evidence, Site
+from correct.records.history import Correction, Edit, Motive
+from correct.roles import role_of
+
+# The shapes whose subject, or whose right way, is a dotted name that may have been renamed.
+NAMED_SUBJECT = {
+    "keyword",
+    "keyword-dropped",
+    "template",
+    "literal",
+    "await",
+    "with",
+    "guard",
+    "wrap",
+    "swap",
+    "offload",
+    "import",
+    "import-hoisted",
+    "revert",
+}
+NAMED_RIGHT = {"wrap", "swap", "offload", "insert", "decorator", "decorator-dropped"}
+SWEEP_SITES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Slip:
+    correction: Correction
+    motive: Motive
+    path: str
+    subject: str
+    right: str
+    weight: float
+
+    @property
+    def edit(self) -> Edit:
+        return self.correction.edit
+
+    @property
+    def evidence(self) -> Evidence:
+        correction, commit = self.correction, self.motive.commit
+        # A backport or a reapplication makes the very same edit again.
+        same_edit = re.sub(r"\s", "", f"edit:{self.path}:{correction.code}:{correction.fixed_code}")
+        return Evidence(
+            source="revert" if self.motive.is_revert else "fix",
+            date=commit.date,
+            site=Site(commit.id, correction.change.path, self.edit.fixed_lines[0]),
+            occasions=self.motive.occasions | {same_edit},
+            text=commit.subject,
+            author=commit.author,
+        )
+
+
+def slips_of(
+    corrections: Iterable[Correction], motives: Mapping[str, Motive], lineage: Lineage
+) -> list[Slip]:
+    corrections = list(corrections)
+    sites = Counter((each.commit, each.edit.shape, each.edit.right) for each in corrections)
+    slips = []
+    for each in corrections:
+        edit, motive = each.edit, motives[each.commit]
+        subject = lineage.name_today(edit.subject) if edit.shape in NAMED_SUBJECT else edit.subject
+        right = lineage.name_today(edit.right) if edit.shape in NAMED_RIGHT else edit.right
+        weight = _weight(each, motive, sites[each.commit, edit.shape, edit.right])
+        path = lineage.path_today(each.change.path, motive.order)
+        slips.append(Slip(each, motive, path, subject, right, weight))
+    return slips
+
+
+def _weight(correction: Correction, motive: Motive, sites: int) -> float:
+    edit, intent, focus = correction.edit, motive.intent, correction.focus
+    if _names_the_edit(motive.commit.subject, edit):
+        intent, focus = min(intent + 0.2, 1.0), max(focus, 0.7)
+    weight = intent * (0.25 + 0.75 * focus)
+    if role_of(correction.change.path) == "test":
+        weight *= 0.6
+    return weight * 0.5 if sites > SWEEP_SITES else weight
+
+
+def _names_the_edit(subject: str, edit: Edit) -> bool:
+    word = edit.right.rpartition(".")[2].strip("_").lower()
+    return len(word) > 3 and word.replace("_", " ") in subject.lower().replace("_", " ")

@@ -1,0 +1,21 @@
+"""Reduces a changed Python file to edits: a module for each family of shapes."""
+
+from correct.evidence.edits import (
+    calls,
+    conditions,
+    definitions,
+    entries,
+    helpers,
+    imports,
+    strings,
+)
+from correct.evidence.edits.pairing import pair_calls
+from correct.evidence.edits.revision import Revision
+from correct.records.history import Edit
+
+FAMILIES = (calls, helpers, conditions, imports, definitions, entries, strings)
+
+
+def edits_in(revision: Revision) -> list[Edit]:
+    pairing = pair_calls(revision)
+    return [edit for family in FAMILIES for edit in family.edits(revision, pairing)]

@@ -1,0 +1,57 @@
+"""Why each commit was made, and on which occasion."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+
+from correct.evidence import reverts
+from correct.evidence.intent import intent_of
+from correct.records.history import Commit, Motive
+
+PULL_MERGE = re.compile(r"Merge pull request #(\d+)|(?s:Merge .*See merge request \S*!(\d+))")
+PULL_IN_SUBJECT = re.compile(r"(?:\(|PR )#(\d+)")
+PICKED = re.compile(r"cherry picked from commit ([0-9a-f]{7,64})")
+SHORT_HASH = 7
+MAX_PULL_COMMITS = 60  # a longer branch is a release or a fork, not one occasion
+
+
+def motives_of(commits: Sequence[Commit], wanted: Collection[str]) -> dict[str, Motive]:
+    pulls = _pulls_by_commit(commits)
+    full_hashes = {each.id[:SHORT_HASH]: each.id for each in commits}
+    motives = {}
+    for order, commit in enumerate(commits):
+        if commit.id in wanted:
+            is_revert = reverts.is_revert(commit)
+            related = PICKED.findall(commit.message)
+            numbers = [*PULL_IN_SUBJECT.findall(commit.subject), *pulls.get(commit.id, ())]
+            occasions = {f"commit:{commit.id}"}
+            if is_revert:
+                related += reverts.reverted_commits(commit)
+                numbers += reverts.reverted_pulls(commit)
+                occasions.add(f"reverted:{reverts.original_subject(commit) or commit.id}")
+            occasions.update(f"commit:{full_hashes.get(h[:SHORT_HASH], h)}" for h in related)
+            occasions.update(f"pull:{number}" for number in numbers)
+            intent = 0.6 if is_revert else intent_of(commit)
+            motives[commit.id] = Motive(commit, order, intent, frozenset(occasions), is_revert)
+    return motives
+
+
+def _pulls_by_commit(commits: Sequence[Commit]) -> dict[str, list[str]]:
+    """The pull request that merged each commit, where the forge made a merge commit."""
+    parents = {each.id: each.parents for each in commits}
+    merges = [(c, m) for c in commits if len(c.parents) == 2 and (m := PULL_MERGE.match(c.message))]
+    mainline: set[str] = set()
+
+    def off_mainline(start: str) -> Iterator[str]:
+        while start in parents and start not in mainline:
+            yield start
+            start = parents[start][0] if parents[start] else ""
+
+    for merge, _ in merges:
+        mainline.update(list(off_mainline(merge.id)))
+    pulls = {}
+    for merge, match in merges:
+        branch = list(islice(off_mainline(merge.parents[1]), MAX_PULL_COMMITS))
+        if len(branch) < MAX_PULL_COMMITS:
+            pulls.update({commit: [match[1] or match[2]] for commit in branch})
+    return pulls

@@ -1,0 +1,137 @@
+"""A repository's commits and their diffs, read through plumbing that users' config cannot alter."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from git import Git, GitCommandError
+from unidiff import PatchSet
+
+from correct.errors import CorrectError
+from correct.git.plumbing import ENVIRONMENT, GitError, git
+from correct.records.history import Change, Commit, Hunk
+
+DIFF = ("diff-tree", "--stdin", "-r", "--no-ext-diff", "--no-textconv")
+BLOB_PAIR = re.compile(rb"^index ([0-9a-f]+)\.\.([0-9a-f]+)", re.MULTILINE)
+RENAME_LIMIT = "-l2000"
+
+
+class History:
+    def __init__(self, start: Path, rev: str = "HEAD") -> None:
+        try:
+            self.is_bare = _answer(start, "--is-bare-repository") == "true"
+            self.root = Path(
+                _answer(start, "--absolute-git-dir" if self.is_bare else "--show-toplevel")
+            )
+        except GitError as error:
+            raise CorrectError(f"{start.resolve()} is not a git repository ({error})") from error
+        self.is_shallow = _answer(self.root, "--is-shallow-repository") == "true"
+        try:
+            self.head = _answer(self.root, "--verify", "--end-of-options", f"{rev}^{{commit}}")
+        except GitError as error:
+            lack = "has no commits yet" if rev == "HEAD" else f"has no commit `{rev}`"
+            raise CorrectError(f"{self.root} {lack}.") from error
+
+    def commits(self) -> list[Commit]:
+        """Oldest first, and each after its parents."""
+        form = "--format=%H%x00%P%x00%as%x00%aN%x00%B%x00"
+        listing = self._run(
+            "rev-list",
+            "--no-commit-header",
+            "--encoding=UTF-8",
+            form,
+            "--date-order",
+            "--reverse",
+            self.head,
+        )
+        fields = iter(listing.decode("utf-8", "replace").split("\0"))
+        return [
+            Commit(
+                name.strip(), tuple(parents.split()), date or "1970-01-01", author, message.strip()
+            )
+            for name, parents, date, author, message in zip(*[fields] * 5, strict=False)
+        ]
+
+    def changes(self, commits: Sequence[str], *, renames: bool = False) -> dict[str, list[Change]]:
+        """The regular files that each commit changes. Only `renames` needs their content."""
+        detection = ("-M", RENAME_LIMIT) if renames else ("--no-renames",)
+        output = self._run(*DIFF, "--root", "--raw", "-z", *detection, lines=commits)
+        fields = iter(os.fsdecode(output).split("\0")[:-1])
+        found: dict[str, list[Change]] = {commit: [] for commit in commits}
+        for field in fields:
+            if not field.startswith(":"):
+                changes = found[field]
+                continue
+            old_mode, mode, old_blob, blob, status = field[1:].split()
+            old_path = next(fields)
+            path = next(fields) if status[0] == "R" else old_path
+            if {old_mode[:3], mode[:3]} <= {"100", "000"}:
+                changes.append(Change(status[0], old_path, path, old_blob, blob))
+        return found
+
+    def patches(self, commits: Sequence[str]) -> dict[tuple[str, str], bytes]:
+        """The hunks of each file that the commits modify, by its old and its new blob."""
+        options = ("-p", "-U0", "--text", "--full-index", "--no-renames", "--diff-filter=M")
+        output = self._run(*DIFF, *options, "--no-commit-id", lines=commits)
+        # With no context lines, every line of content starts with a sign, so this split is safe.
+        sections = output.split(b"\ndiff --git ")
+        return {
+            (pair[1].decode(), pair[2].decode()): section[start + 1 :]
+            for section in sections
+            if (start := section.find(b"\n@@ ")) >= 0
+            and (pair := BLOB_PAIR.search(section, 0, start))
+        }
+
+    @cached_property
+    def objects(self) -> frozenset[str]:
+        """What this clone holds. Git dies, or goes to the network, when asked for anything else."""
+        listing = self._run(
+            "cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"
+        )
+        return frozenset(listing.decode().split())
+
+    def blob_names(self, places: Sequence[tuple[str, str]]) -> Iterator[str | None]:
+        """The blob at each (commit, path), or None where there is no such file."""
+        asked = [f"{commit}:{path}".replace("\n", " ") for commit, path in places]
+        answers = self._run("cat-file", "--batch-check=%(objectname)", lines=asked).split(b"\n")
+        return (None if b" " in each else each.decode() for each in answers[: len(asked)])
+
+    def _run(self, *arguments: str, lines: Iterable[str] = ()) -> bytes:
+        with tempfile.TemporaryFile() as stdin:
+            stdin.write(os.fsencode("".join(f"{line}\n" for line in lines)))
+            stdin.seek(0)
+            try:
+                output: bytes = Git(self.root).execute(  # type: ignore[call-overload]
+                    ["git", *arguments],
+                    istream=stdin,
+                    stdout_as_string=False,
+                    strip_newline_in_stdout=False,
+                    env=ENVIRONMENT | {"GIT_DIFF_OPTS": ""},
+                )
+            except GitCommandError as error:
+                raise GitError(f"git {arguments[0]} failed:{error.stderr}") from error
+        return output
+
+
+def parse_hunks(patch: bytes) -> list[Hunk]:
+    text = patch.decode("utf-8", "replace").replace("\r", "")
+    return [
+        Hunk(
+            _span(hunk.source_start, hunk.source_length),
+            _span(hunk.target_start, hunk.target_length),
+            "".join(line.value for line in hunk if line.is_removed),
+            "".join(line.value for line in hunk if line.is_added),
+        )
+        for hunk in PatchSet(f"--- a\n+++ b\n{text.removesuffix(chr(10))}\n")[0]
+    ]
+
+
+def _span(start: int, length: int) -> tuple[int, int]:
+    return (start, start + length - 1) if length else (start + 1, start)
+
+
+def _answer(folder: Path, *question: str) -> str:
+    return os.fsdecode(git(folder, "rev-parse", *question)).removesuffix("\n")

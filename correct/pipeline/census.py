@@ -1,0 +1,54 @@
+"""Runs checks over the head, and after a commit only over the files that it changed."""
+
+from collections.abc import Iterable, Sequence
+
+from correct.classes.fitting import Census, key_of
+from correct.classes.shapes.shape import Check
+from correct.git.snapshots import CommitSnapshot
+from correct.memo import Memo
+from correct.records.finding import Finding
+from correct.records.rule import Rule
+from correct.scan.engine import evaluate
+
+
+class HeadScanner:
+    def __init__(self, snapshot: CommitSnapshot, paths: Sequence[str], memo: Memo) -> None:
+        self._snapshot = snapshot
+        self._paths = paths
+        state = memo.section("head")
+        blobs = {path: snapshot.blobs[path] for path in paths}
+        was = state.get("blobs", {})
+        self._changed = {
+            path for path in blobs.keys() | was.keys() if blobs.get(path) != was.get(path)
+        }
+        # A package that comes or goes changes what every name means.
+        is_same_layout = not any(
+            p.endswith("__init__.py") and (p in was) != (p in blobs) for p in self._changed
+        )
+        self._stale: dict[str, list[Finding]] = state.get("findings", {}) if is_same_layout else {}
+        self._findings: dict[str, list[Finding]] = {}
+        state.update(blobs=blobs, findings=self._findings)
+
+    def run(self, checks: Iterable[Check]) -> Census:
+        wanted = {key: check for check in checks if (key := key_of(check)) not in self._findings}
+        known = {
+            key: check for key, check in wanted.items() if key in self._stale and check[0] != "sync"
+        }
+        for key in wanted:
+            kept = self._stale[key] if key in known else ()
+            self._findings[key] = [each for each in kept if each.path not in self._changed]
+        self._evaluate(known, [path for path in self._paths if path in self._changed])
+        self._evaluate(
+            {key: check for key, check in wanted.items() if key not in known}, self._paths
+        )
+        return self._findings
+
+    def _evaluate(self, checks: dict[str, Check], paths: Sequence[str]) -> None:
+        if checks and paths:
+            keys = list(checks)
+            rules = [
+                Rule(str(n), kind, "", "", options)
+                for n, (kind, options) in enumerate(checks.values())
+            ]
+            for finding in evaluate(self._snapshot, rules, paths=paths).findings:
+                self._findings[keys[int(finding.rule)]].append(finding)

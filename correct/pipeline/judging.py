@@ -1,0 +1,174 @@
+"""Lets the history judge the miner's candidates: fit a rule, replay it, rank."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from correct.classes import ranking
+from correct.classes.fitting import Census, Fit, fit, key_of, probes
+from correct.classes.guards import Guards
+from correct.classes.head import Head
+from correct.classes.lineage import Lineage
+from correct.classes.shapes import candidates
+from correct.classes.shapes.shape import Shape
+from correct.classes.slips import Slip
+from correct.git.history import History
+from correct.memo import Memo
+from correct.pipeline.census import HeadScanner
+from correct.pipeline.replaying import backtest, with_examples, written_again
+from correct.proof.replay import prove_on
+from correct.records.finding import Finding
+from correct.records.mistake import MistakeClass
+from correct.records.proof import Proof
+from correct.workers import in_parallel
+
+MAX_CANDIDATES = 250
+MAX_INCIDENTS = 30  # the clearest are kept
+LOWEST_SCORE = 0.25
+
+
+@dataclass(frozen=True)
+class Trial:
+    candidate: Shape
+    incidents: list[list[Slip]]
+    base: float
+    agreement: float
+    fitted: Fit | None = None
+    open: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True)
+class Judge:
+    history: History
+    head: Head
+    lineage: Lineage
+    scanner: HeadScanner
+    vocabulary: ranking.Vocabulary
+    memo: Memo
+    rejected: Counter[str]
+
+    def classes(self, slips: Sequence[Slip]) -> list[MistakeClass]:
+        trials = self._credible(slips)
+        census = self.scanner.run(check for each in trials for check in probes(each.candidate))
+        trials = [fitted for each in trials if (fitted := self._fitted(each, census))]
+        census = self.scanner.run(
+            (t.fitted.rule.kind, dict(t.fitted.rule.options)) for t in trials if t.fitted
+        )
+        trials = [replace(each, open=_open(each.fitted, census)) for each in trials]
+        guards = Guards(self.head.snapshot)
+        scored = []
+        for trial, found in zip(trials, self._replayed(trials), strict=True):
+            guarded = replace(found, guard=guards.of(found.rule) if found.rule else "")
+            score = ranking.score(trial.base, trial.agreement, trial.fitted, guarded)
+            if score < LOWEST_SCORE or not (found.rule or trial.candidate.stands_unchecked):
+                self.rejected["the evidence is too weak, or the replay refutes the rule"] += 1
+            else:
+                scored.append((replace(guarded, score=score), trial))
+        return self._distinct(scored)
+
+    def _credible(self, slips: Sequence[Slip]) -> list[Trial]:
+        trials = []
+        for candidate in candidates([s for s in slips if s.weight >= ranking.FAINT], self.head):
+            incidents = ranking.by_incident(candidate.slips)
+            base = ranking.strength(incidents) * candidate.prior
+            if len(incidents) < 2:
+                self.rejected["all its edits are one incident"] += 1
+            elif not base:
+                self.rejected["its edits are incidental to their commits"] += 1
+            else:
+                base *= ranking.reversal(candidate, len(incidents), slips)
+                trials.append(
+                    Trial(candidate, incidents, base, self.vocabulary.agreement(incidents))
+                )
+        return sorted(trials, key=lambda each: -each.base)[:MAX_CANDIDATES]
+
+    def _fitted(self, trial: Trial, census: Census) -> Trial | None:
+        fitted = fit(trial.candidate, census)
+        if fitted or (trial.candidate.stands_unchecked and trial.agreement):
+            clearest = sorted(trial.incidents, key=lambda each: -max(s.weight for s in each))
+            kept = [each for each in trial.incidents if each in clearest[:MAX_INCIDENTS]]
+            return replace(trial, fitted=fitted, incidents=kept)
+        self.rejected["the supposedly wrong form is how the project writes"] += 1
+        return None
+
+    def _replayed(self, trials: list[Trial]) -> list[MistakeClass]:
+        stored = self.memo.section("replays")
+        known, keys = dict(stored), [_identity(each) for each in trials]
+        fresh = [number for number, key in enumerate(keys) if key not in known]
+        results = in_parallel(lambda number: self._replay(trials[number]), fresh)
+        known.update(zip((keys[number] for number in fresh), results, strict=True))
+        stored.clear()
+        stored.update({key: known[key] for key in keys})
+        return [known[key] for key in keys]
+
+    def _replay(self, trial: Trial) -> MistakeClass:
+        candidate, fitted = trial.candidate, trial.fitted
+        incidents = with_examples(self.history, trial.incidents, fitted.slips if fitted else ())
+        proof = prove_on(fitted.rule, incidents) if fitted else Proof()
+        found = MistakeClass(
+            candidate.id,
+            *candidate.words([]),
+            incidents,
+            candidate.name,
+            candidate.subject,
+            candidate.right,
+            relapses=written_again(self.history, self.lineage, trial.incidents, 0),
+        )
+        if not fitted or proof.verdict != "proven":
+            return found
+        last = trial.incidents[-1][-1].motive.commit
+        rule = replace(fitted.rule, seen=len(incidents), last_seen=last.date, last_fix=last.id[:10])
+        caught = {each.evidence.site for each in proof.replays if each.outcome == "caught"}
+        stoppable = [
+            *trial.incidents[:2],
+            *(i for i in trial.incidents[2:] if any(s.evidence.site in caught for s in i)),
+        ]
+        return replace(
+            found,
+            mistake=rule.says,
+            instead=rule.instead,
+            rule=rule,
+            proof=proof,
+            open=trial.open,
+            backtest=backtest(self.history, self.lineage, stoppable, trial.open),
+        )
+
+    def _distinct(self, scored: list[tuple[MistakeClass, Trial]]) -> list[MistakeClass]:
+        """Where candidates explain the same edits, only the best is a class."""
+        classes: dict[str, MistakeClass] = {}
+        claimed: set[tuple[str, str, int]] = set()
+        for found, trial in sorted(scored, key=lambda each: (-each[0].score, each[0].id)):
+            lines = [{line for slip in each for line in _lines(slip)} for each in trial.incidents]
+            if found.id in classes or 2 * sum(not each.isdisjoint(claimed) for each in lines) > len(
+                lines
+            ):
+                self.rejected["a better class explains the same edits"] += 1
+            else:
+                classes[found.id] = found
+                claimed.update(*lines)
+        return list(classes.values())
+
+
+def _lines(slip: Slip) -> list[tuple[str, str, int]]:
+    first, last = slip.edit.fixed_lines
+    return [(slip.correction.commit, slip.path, line) for line in range(first, last + 1)]
+
+
+def _open(fitted: Fit | None, census: Census) -> tuple[Finding, ...]:
+    if fitted is None:
+        return ()
+    rule = fitted.rule
+    found = (
+        each for each in census[key_of((rule.kind, dict(rule.options)))] if rule.covers(each.path)
+    )
+    return tuple(
+        sorted(replace(e, rule=rule.id, message=rule.says, help=rule.instead) for e in found)
+    )
+
+
+def _identity(trial: Trial) -> str:
+    """All that a replay depends on."""
+    slips = [(s.correction, s.path, s.subject, s.right) for each in trial.incidents for s in each]
+    rule = trial.fitted and trial.fitted.rule
+    return sha256(ascii((trial.candidate.id, slips, rule, trial.open)).encode()).hexdigest()

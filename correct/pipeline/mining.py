@@ -1,0 +1,29 @@
+"""Reads a history's commits in parallel, and only those that the cache lacks."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from correct.evidence.fixes import Reading, read_commits
+from correct.git.history import History
+from correct.memo import Memo
+from correct.records.history import Commit
+from correct.workers import in_parallel
+
+BATCH = 250
+
+
+def read_history(
+    history: History,
+    commits: Sequence[Commit],
+    memo: Memo,
+    progress: Callable[[str, int, int], None],
+) -> dict[str, Reading]:
+    known: dict[str, Reading] = memo.section("commits")
+    unread = [each for each in commits if each.id not in known or not known[each.id].is_whole]
+    if unread:
+        history.objects  # noqa: B018 - listed once here, so that the forked workers inherit it
+    batches = [unread[start : start + BATCH] for start in range(0, len(unread), BATCH)]
+    for done, readings in enumerate(in_parallel(partial(read_commits, history), batches), 1):
+        known.update(readings)
+        progress("Reading commits", done, len(batches))
+    return {each.id: known[each.id] for each in commits}

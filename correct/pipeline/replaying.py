@@ -1,0 +1,103 @@
+"""Takes a candidate back to the history: its examples, its proof, relapses and the backtest."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from correct.classes.lineage import Lineage
+from correct.classes.slips import Slip
+from correct.git.history import History
+from correct.git.plumbing import read_blobs
+from correct.records.evidence import Incident
+from correct.records.example import Example
+from correct.records.finding import Finding
+from correct.records.mistake import Backtest
+from correct.syntax.excerpt import excerpt, module_at
+from correct.syntax.source import decode
+
+EXAMPLES_AN_INCIDENT = 2
+
+
+def with_examples(
+    history: History, incidents: Sequence[Sequence[Slip]], aimed: Sequence[Slip]
+) -> tuple[Incident, ...]:
+    """Each incident's evidence, of which the sites that the rule aims at get their code first."""
+    shown = [
+        slip
+        for incident in incidents
+        for slip in sorted(incident, key=lambda s: (s not in aimed, -s.weight))[
+            :EXAMPLES_AN_INCIDENT
+        ]
+    ]
+    changes = [each.correction.change for each in shown]
+    contents = read_blobs(history.root, (b for each in changes for b in (each.old_blob, each.blob)))
+    examples = {
+        slip: _example(slip, next(contents) or b"", next(contents) or b"") for slip in shown
+    }
+    return tuple(
+        Incident(tuple(replace(slip.evidence, example=examples.get(slip)) for slip in incident))
+        for incident in incidents
+    )
+
+
+def _example(slip: Slip, old: bytes, new: bytes) -> Example:
+    edit, path = slip.edit, slip.correction.change.path
+    is_python = bool(edit.subject) or edit.shape != "entry"
+    before, after = (
+        decode("x.py", e) if is_python else e.decode("utf-8", "replace") for e in (old, new)
+    )
+    names = ((edit.subject, slip.subject), (edit.right, slip.right))
+    return Example(
+        path=slip.path,
+        before=excerpt(before, [edit.lines]) if is_python else before,
+        after=excerpt(after, [edit.fixed_lines]) if is_python else after,
+        lines=edit.lines,
+        fixed_lines=edit.fixed_lines,
+        module=module_at(path),
+        renames={old: new for old, new in names if new and old != new and not new.startswith("*.")},
+        commit=slip.correction.commit,
+        date=slip.motive.commit.date,
+    )
+
+
+def written_after(
+    history: History, lineage: Lineage, commit: str, places: Sequence[tuple[str, str]]
+) -> list[bool]:
+    """For each (today's path, code): whether that file did not hold the code yet at a commit."""
+    asked = [(path, old) for path in dict(places) for old in lineage.former_paths(path)]
+    blobs = history.blob_names([(commit, old) for _, old in asked])
+    there = {path: blob for (path, _), blob in zip(asked, blobs, strict=True) if blob}
+    contents = zip(there, read_blobs(history.root, there.values()), strict=True)
+    texts = {path: _bare((content or b"").decode("utf-8", "replace")) for path, content in contents}
+    return [_bare(code) not in texts.get(path, "") for path, code in places]
+
+
+def _bare(code: str) -> str:
+    """Code as no formatter can alter it."""
+    return code.translate(str.maketrans("", "", " \t\r\n\\,()'\""))
+
+
+def written_again(
+    history: History, lineage: Lineage, incidents: Sequence[Sequence[Slip]], since: int
+) -> int:
+    """How many incidents mend code that was written after the one numbered `since` was fixed."""
+    later = [(n, slip) for n, each in enumerate(incidents[since + 1 :]) for slip in each[:3]]
+    places = [(slip.path, _offending(slip)) for _, slip in later]
+    fresh = written_after(history, lineage, incidents[since][-1].correction.commit, places)
+    return len({number for (number, _), is_fresh in zip(later, fresh, strict=True) if is_fresh})
+
+
+def _offending(slip: Slip) -> str:
+    # A forgotten entry has no code of its own. It was forgotten anew if the list did not have it.
+    return slip.correction.fixed_code if slip.edit.shape == "entry" else slip.correction.code
+
+
+def backtest(
+    history: History,
+    lineage: Lineage,
+    incidents: Sequence[Sequence[Slip]],
+    found: Sequence[Finding],
+) -> Backtest:
+    adoption = incidents[1][-1].motive.commit
+    places = [(each.path, each.source_line) for each in found]
+    alarms = sum(written_after(history, lineage, adoption.id, places))
+    return Backtest(adoption.date, written_again(history, lineage, incidents, 1), alarms)
