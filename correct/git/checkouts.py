@@ -1,6 +1,7 @@
-"""The working trees of a repository, and what git ignores in them."""
+"""The user's own working trees: where they are, what they ignore, and their remote."""
 
 import os
+from datetime import UTC, datetime
 from pathlib import Path
 
 from correct.git.plumbing import git
@@ -18,3 +19,13 @@ def ignored(checkout: Path) -> frozenset[str]:
     options = ("--others", "--ignored", "--exclude-standard", "--directory")
     listing = os.fsdecode(git(checkout, "ls-files", "-z", *options))
     return frozenset(each.removesuffix("/") for each in listing.split("\0") if each)
+
+
+def last_changed(root: Path, path: str) -> datetime:
+    """When the newest commit that touches a tracked file was made."""
+    line = git(root, "rev-list", "-1", "--timestamp", "HEAD", "--", path)
+    return datetime.fromtimestamp(int(line.split()[0]), UTC)
+
+
+def push(root: Path, branch: str) -> None:
+    git(root, "push", "--set-upstream", "origin", f"refs/heads/{branch}")

@@ -8,6 +8,7 @@ from correct.evidence.transcripts.corrections import find_corrections
 from correct.evidence.transcripts.cues import topic_words
 from correct.evidence.transcripts.discovery import Transcript, find_transcripts
 from correct.evidence.transcripts.examples import example_for
+from correct.evidence.transcripts.private import read_backlog
 from correct.evidence.transcripts.workspace import Workspace
 from correct.records.evidence import Evidence, Site
 
@@ -15,10 +16,14 @@ FEWEST_WORDS = 2  # with no edit to show, "no, stop that" says nothing that coul
 
 
 def gather(root: Path, path: Path | None) -> list[Evidence]:
-    """The corrections in the transcripts at `path`, or else in all those of this workspace."""
+    """The corrections in the transcripts at `path`, or else in all those of this workspace.
+
+    With them comes the backlog that `reflect` drew from the same conversations.
+    """
     workspace = Workspace(root)
-    transcripts = find_transcripts(workspace, path)
-    found = [each for transcript in transcripts for each in corrections_in(transcript, workspace)]
+    found: list[Evidence] = []
+    for transcript in find_transcripts(workspace, path):
+        found += [*corrections_in(transcript, workspace), *read_backlog(workspace, transcript)]
     return sorted(found, key=lambda each: (each.date, sorted(each.occasions)))
 
 

@@ -12,7 +12,7 @@ from correct.evidence.transcripts.tools import agent_events, call_event
 NAME = "Codex"
 CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 # The program writes instructions and context as user messages, each wrapped in one tag.
-NOT_TYPED = re.compile(r"# AGENTS\.md instructions|</?image\b|<(\w+)[^>]*>.*</\1>\Z", re.DOTALL)
+NOT_TYPED = re.compile(r"# AGENTS\.md instructions|</?image\b|<(\w++)[^>]*+>.*</\1>\Z", re.DOTALL)
 EDITOR_REQUEST = "## My request for Codex:"
 REFUSED = re.compile(r"rejected by user|aborted by user")
 FAILED = re.compile(r'(?:exit_code":|Exit code:|exited with code) ?[1-9]|verification failed')

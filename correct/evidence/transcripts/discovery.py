@@ -69,6 +69,15 @@ def find_transcripts(workspace: Workspace, path: Path | None) -> list[Transcript
     return sorted(found, key=lambda each: (each.modified, each.path), reverse=True)
 
 
+def require_transcripts(workspace: Workspace, path: Path | None) -> list[Transcript]:
+    if found := find_transcripts(workspace, path):
+        return found
+    stores = ", ".join(str(reader.store()) for reader in READERS)
+    raise CorrectError(
+        f"No transcript of {workspace.root} was found in {stores}. Name one with --transcripts."
+    )
+
+
 def _stored(workspace: Workspace, under: Path | None = None) -> list[Transcript]:
     files = {file for reader in READERS for file in _own_files(workspace, reader, reader.store())}
     chosen = (file for file in files if under is None or file.resolve().is_relative_to(under))

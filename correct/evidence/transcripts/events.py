@@ -9,7 +9,15 @@ from correct.redaction import redact
 
 # "refusal": the user declined a call, perhaps with words. "stop": the user interrupted.
 Kind = Literal["user", "agent", "call", "result", "failure", "refusal", "stop"]
-LONGEST = {"user": 6000, "refusal": 6000, "agent": 2000, "call": 400, "failure": 500, "result": 160}
+LONGEST = {
+    "user": 6000,
+    "refusal": 6000,
+    "stop": 0,
+    "agent": 2000,
+    "call": 400,
+    "failure": 500,
+    "result": 160,
+}
 SECRET_LENGTH = 4000  # what is cut off is searched this far, so that no secret is cut in half
 UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
 
@@ -45,9 +53,13 @@ class Event:
     @property
     def text(self) -> str:
         """Fit to store, print or send: short, printable and without secrets."""
-        longest = LONGEST.get(self.kind, 0)
-        text = redact(printable(self.raw[: longest + SECRET_LENGTH])).strip()
+        longest = LONGEST[self.kind]
+        text = redact(printable(self.shortened().raw)).strip()
         return text if len(text) <= longest else f"{text[:longest]} [...]"
+
+    def shortened(self) -> "Event":
+        """With only what `text` needs. Redacting is slow, so it waits until an event is used."""
+        return Event(self.kind, self.raw[: LONGEST[self.kind] + SECRET_LENGTH])
 
 
 Events = Iterator[Event]

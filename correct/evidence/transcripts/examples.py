@@ -8,8 +8,10 @@ from correct.evidence.transcripts.corrections import Attempt, Correction
 from correct.evidence.transcripts.cues import code_words, topic_words
 from correct.evidence.transcripts.versions import rebuild
 from correct.evidence.transcripts.workspace import Workspace
-from correct.records.example import Example
+from correct.records.example import Example, Lines
 from correct.redaction import redact
+from correct.syntax.excerpt import excerpt
+from correct.syntax.layout import is_python
 
 SUSPECTS = 8  # the likeliest; rebuilding a file costs more than ranking it
 LONGEST_HUNK = 12  # a larger change is a rewrite, in which the words must point at a line
@@ -35,7 +37,11 @@ def example_for(correction: Correction, workspace: Workspace, cwd: str) -> Examp
     if not found:
         return None
     best = max(found, key=lambda each: each[0])[1]
-    return replace(best, before=_safe(best.before), after=best.after and _safe(best.after))
+    return replace(
+        best,
+        before=_kept(best.path, best.before, best.lines),
+        after=best.after and _kept(best.path, best.after, best.fixed_lines),
+    )
 
 
 def _sites(
@@ -81,5 +87,7 @@ def _weight(words: set[str]) -> int:
     return sum(3 if "." in word or "_" in word else 1 for word in words)
 
 
-def _safe(code: str) -> str:
-    return redact(code.encode(errors="replace").decode())
+def _kept(path: str, code: str, site: Lines | None) -> str:
+    """No more of a private draft than a proof needs, and none of its secrets."""
+    needed = excerpt(code, [site]) if site and is_python(path) else code
+    return redact(needed.encode(errors="replace").decode())

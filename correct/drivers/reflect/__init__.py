@@ -1,0 +1,1 @@
+"""`reflect`: lessons from one conversation, none of which changes a file before it is approved."""

@@ -1,0 +1,53 @@
+"""A conversation as numbered lines that fit in a prompt, however long it was."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from correct.evidence.transcripts.events import LONGEST, Event, Kind
+
+# Each kind has its own share, so that a flood of tool output never crowds out the user's words.
+SHARES: dict[Kind, float] = {
+    "user": 0.35,
+    "refusal": 0.06,
+    "stop": 0.01,
+    "agent": 0.2,
+    "call": 0.2,
+    "failure": 0.12,
+    "result": 0.06,
+}
+LABEL_LENGTH = 20
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    kind: Kind
+    text: str
+
+    @property
+    def is_users(self) -> bool:
+        return self.kind in ("user", "refusal", "stop")
+
+
+def outline(events: Iterable[Event], size: int) -> list[Line]:
+    """About `size` characters. Of a kind that exceeds its share, the latest events are kept."""
+    kept: defaultdict[Kind, deque[tuple[int, Event]]] = defaultdict(deque)
+    used: Counter[Kind] = Counter()
+    for number, event in enumerate(events, 1):
+        kept[event.kind].append((number, event.shortened()))
+        used[event.kind] += _cost(event)
+        while used[event.kind] > size * SHARES[event.kind] and len(kept[event.kind]) > 1:
+            used[event.kind] -= _cost(kept[event.kind].popleft()[1])
+    ordered = sorted(each for ones in kept.values() for each in ones)
+    return [Line(number, event.kind, event.text) for number, event in ordered]
+
+
+def render(lines: Iterable[Line]) -> str:
+    """Continuations are indented, so that a tool's output cannot pose as the user's line."""
+    texts = (f"[{line.number}] {line.kind}: {line.text}" for line in lines)
+    return "\n".join(text.replace("\n", "\n    ") for text in texts)
+
+
+def _cost(event: Event) -> int:
+    return LABEL_LENGTH + min(len(event.raw), LONGEST[event.kind])
