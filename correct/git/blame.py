@@ -7,9 +7,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
-from correct.git.plumbing import git
+from correct.git.plumbing import GitError, git
 
+# Blame has no plumbing, so each setting that would alter its answer is overridden.
+BLAME = "blame -w --line-porcelain --no-textconv --encoding=UTF-8 --no-ignore-revs-file".split()  # noqa: SIM905
 ENTRY = re.compile(
     rb"^(?P<commit>[0-9a-f]{40,64}) (?P<then>\d+) (?P<now>\d+).*\n"
     rb"author (?P<author>.*)\n.*\nauthor-time (?P<time>\d+)\n"
@@ -28,13 +31,34 @@ class Origin:
     line: int
 
 
-def blame(root: Path, commit: str, path: str, lines: Collection[int]) -> dict[int, Origin]:
-    """The origin of each line, seeing through changes of indentation and renames of the file."""
-    # Blame has no plumbing, so each setting that would alter its answer is overridden.
-    fixed = ("--line-porcelain", "--no-textconv", "--encoding=UTF-8", "--no-ignore-revs-file")
-    ranges = (f"-L{line},{line}" for line in sorted(lines))
-    output = git(root, "blame", "-w", *fixed, *ranges, commit, "--", path)
-    return {int(entry["now"]): _origin(entry) for entry in ENTRY.finditer(output)}
+class Blame:
+    def __init__(self, root: Path, head: str, known: dict[Any, Any]) -> None:
+        """`known` holds the answers of earlier runs, which last until history is rewritten."""
+        self._root, self._head, self._known = root, head, known
+        if len(known) > 1 and known["head"] != head and not self._descends_from(known["head"]):
+            known.clear()
+        known["head"] = head
+
+    def lines(self, path: str, blob: str, lines: Collection[int]) -> dict[int, Origin]:
+        """The origin of each line, through changes of indentation and renames of the file."""
+        origins: dict[int, Origin] = self._known.setdefault((path, blob), {})
+        if ranges := [f"-L{line},{line}" for line in sorted(lines) if line not in origins]:
+            try:
+                output = git(self._root, *BLAME, *ranges, self._head, "--", path)
+            except GitError:
+                # A partial clone lacks the old versions. All we know is that the head has the line.
+                ask = ("rev-list", "-1", "--no-commit-header", "--format=%as", self._head)
+                today = git(self._root, *ask).decode().strip()
+                return {line: Origin(self._head, today, "", path, line) for line in lines}
+            origins.update({int(each["now"]): _origin(each) for each in ENTRY.finditer(output)})
+        return origins
+
+    def _descends_from(self, commit: str) -> bool:
+        try:
+            git(self._root, "merge-base", "--is-ancestor", commit, self._head)
+        except GitError:
+            return False
+        return True
 
 
 def _origin(entry: re.Match[bytes]) -> Origin:

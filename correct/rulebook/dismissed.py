@@ -1,38 +1,66 @@
 """dismissed.toml: the classes that are never to be proposed again, each with its reason."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from correct.errors import CorrectError
 from correct.fields import Fields, read_toml
-from correct.git.snapshots import Snapshot
+from correct.git.links import Unlisted
+from correct.git.snapshots import DiskSnapshot, Snapshot
 from correct.settings import Settings
+from correct.storage import cache_folder, locked, write_whole
 
+FILE = "dismissed.toml"
+SHOWN = "class-ids"
 HEADER = "# Classes that `correct` will not propose. Delete an entry to see its class again.\n"
-
-
-def dismissed_path(settings: Settings) -> str:
-    return settings.path("dismissed.toml")
 
 
 def load_dismissed(snapshot: Snapshot, settings: Settings) -> dict[str, str]:
     """The reason for each dismissed class, by its id."""
-    path = dismissed_path(settings)
-    return _reasons(snapshot.read(path), path) if path in snapshot else {}
+    path = settings.path(FILE)
+    return _reasons(_content(snapshot, path), path)
 
 
-def with_dismissal(data: bytes, path: str, class_id: str, reason: str) -> bytes:
-    """The file's content with one more entry, or a new reason. Its comments and layout stay."""
+def dismiss(root: Path, settings: Settings, class_id: str, reason: str) -> None:
+    """Add an entry to the working tree's file, or change its reason. Comments and layout stay."""
     import tomlkit
 
-    _reasons(data, path)  # a broken file is refused, not overwritten
-    document = tomlkit.parse(data.decode("utf-8-sig").replace("\r\n", "\n") or HEADER)
-    key = next((each for each in document if _id_of(each) == class_id), class_id)
-    document[key] = reason
-    return tomlkit.dumps(document).replace("\n", "\r\n" if b"\r\n" in data else "\n").encode()
+    path = settings.path(FILE)
+    with locked(root):
+        snapshot = DiskSnapshot(root)
+        if not Unlisted(snapshot).follow(path):
+            raise CorrectError(f"{path} leads outside the repository. Make it an ordinary file.")
+        data = _content(snapshot, path)
+        _reasons(data, path)  # a broken file is refused, not overwritten
+        document = tomlkit.parse(data.decode("utf-8-sig").replace("\r\n", "\n") or HEADER)
+        document[next((key for key in document if id_of(key) == class_id), class_id)] = reason
+        text = tomlkit.dumps(document).replace("\n", "\r\n" if b"\r\n" in data else "\n")
+        write_whole(root / path, text.encode(errors="replace"))
+
+
+def shown_ids(root: Path) -> set[str]:
+    """The classes that audits have found here, some from evidence that only they were given."""
+    file = cache_folder(root) / SHOWN
+    return set(file.read_text("utf-8", "replace").split()) if file.is_file() else set()
+
+
+def remember_shown(root: Path, ids: Iterable[str]) -> None:
+    with suppress(OSError):  # an audit works without a cache
+        write_whole(
+            cache_folder(root) / SHOWN, "\n".join(sorted({*shown_ids(root), *ids})).encode()
+        )
+
+
+def _content(snapshot: Snapshot, path: str) -> bytes:
+    return snapshot.read(path) if path in snapshot else Unlisted(snapshot).read(path) or b""
 
 
 def _reasons(data: bytes, path: str) -> dict[str, str]:
     table = read_toml(data, path)
     fields = Fields(table, f'{path}, where each line is class-id = "reason"', table)
-    return {_id_of(key): fields.need(key, str) for key in table}
+    return {id_of(key): fields.need(key, str) for key in table}
 
 
-def _id_of(key: str) -> str:
+def id_of(key: str) -> str:
     return key.strip().lower()

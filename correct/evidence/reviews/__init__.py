@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from pathlib import Path
 
 from correct.evidence.reviews.code import examples
 from correct.evidence.reviews.comments import Comment, parse_comment
 from correct.evidence.reviews.exports import Json
 from correct.evidence.reviews.remarks import complaint, is_retraction, suggestion
-from correct.evidence.reviews.suggestions import in_words
 from correct.git.snapshots import Snapshot
 from correct.records.evidence import Evidence, Site
 from correct.records.example import Example
@@ -44,13 +44,12 @@ def _reason_to_drop(comment: Comment, withdrawn: set[tuple[str, str]]) -> str:
 
 def _evidence(comment: Comment, example: Example | None) -> Evidence:
     line = example.lines[1] if example and example.lines else comment.line or 0
-    suggested = in_words(example) if example else ""
     return Evidence(
         "review",
         comment.date,
         Site(None, comment.path, line),
         frozenset(_occasions(comment)),
-        text=f"{complaint(comment.body)} {suggested and f'Suggested: {suggested}'}".strip(),
+        text=complaint(comment.body),
         author=comment.author,
         example=example,
         link=comment.link,
@@ -58,6 +57,9 @@ def _evidence(comment: Comment, example: Example | None) -> Evidence:
 
 
 def _occasions(comment: Comment) -> Iterator[str]:
+    # Stacked pull requests share commits, and a reviewer may say the same on each.
+    said = (comment.date, comment.author, comment.path, comment.diff_hunk, comment.body)
+    yield f"said:{sha256(ascii(said).encode()).hexdigest()[:16]}"
     if comment.pull:
         yield f"pull:{comment.pull}"
     elif comment.commit:

@@ -1,0 +1,205 @@
+"""reviews, comments, notes and written rules -> classes, with their proof and open findings."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from correct.classes.guards import Guards
+from correct.classes.incidents import group_incidents
+from correct.classes.prose import WRITTEN, evidence_of, join_prose, worth_dating
+from correct.classes.prose.wording import last_word
+from correct.classes.ranking import by_incident
+from correct.classes.slips import Slip
+from correct.evidence import instructions, workarounds
+from correct.git.blame import Blame
+from correct.git.history import History
+from correct.git.snapshots import CommitSnapshot, DiskSnapshot
+from correct.memo import Memo
+from correct.pipeline.replaying import with_examples
+from correct.proof.replay import prove_on, replay
+from correct.records.evidence import Evidence, Incident, Site
+from correct.records.example import Example
+from correct.records.finding import Finding
+from correct.records.mistake import MistakeClass
+from correct.roles import role_of
+from correct.rulebook.dismissed import remember_shown
+from correct.rulebook.findings import read_findings
+from correct.scan.engine import evaluate
+from correct.settings import Settings
+from correct.storage import cache_folder
+from correct.syntax.excerpt import excerpt
+from correct.syntax.layout import Layout
+
+# What an incident of each source adds to a score. A fix commit adds up to 1.
+WEIGHTS = {"review": 0.3, "workaround": 0.15}
+OTHER_WEIGHT = 0.5
+
+
+@dataclass(frozen=True)
+class ProseOptions:
+    reviews: Sequence[Path] = ()  # exports
+    github: str | None = None  # OWNER/REPO
+    extra: Sequence[Evidence] = ()  # such as corrections from transcripts
+    since: str | None = None  # an ISO date
+    cache: bool = True
+    working_tree: bool = False  # whether notes that are not committed yet count
+
+
+@dataclass(frozen=True)
+class Prose:
+    classes: list[MistakeClass]  # the mined ones too, best first
+    read: Counter[str]
+    rejected: Counter[str]
+
+
+def add_prose(
+    history: History,
+    snapshot: CommitSnapshot,
+    settings: Settings,
+    options: ProseOptions,
+    memo: Memo,
+    mined: Sequence[MistakeClass] = (),
+    slips: Sequence[Slip] = (),
+) -> Prose:
+    """Joins all prose evidence to the mined classes, and proves the classes that it forms."""
+    evidence, read, rejected = gather_prose(snapshot, settings, options, memo)
+    blame = Blame(history.root, history.head, memo.section("blame"))
+    comments = [each for each in evidence if each.source == "workaround"]
+    evidence = [each for each in evidence if each.source != "workaround"]
+    evidence += _dated(worth_dating(mined, comments), snapshot, blame)
+    recent = [e for e in evidence if e.source == "instruction" or e.date >= (options.since or "")]
+    joined = join_prose(mined, recent, snapshot, partial(_fixes_of, history, slips))
+    known = {each.id: each for each in mined}
+    formed = _at_the_head([each for each in joined if each.id not in known], snapshot, settings)
+    classes = []
+    for found in [*(each for each in joined if each.id in known), *formed]:
+        if found is not known.get(found.id):
+            incidents = group_incidents(_dated(evidence_of(found), snapshot, blame))
+            found = _judged(replace(found, incidents=incidents))  # noqa: PLW2901
+        classes.append(found)
+    if options.cache:
+        remember_shown(history.root, (each.id for each in classes))
+    return Prose(sorted(classes, key=lambda each: (-each.score, each.id)), +read, +rejected)
+
+
+def gather_prose(
+    snapshot: CommitSnapshot, settings: Settings, options: ProseOptions, memo: Memo
+) -> tuple[list[Evidence], Counter[str], Counter[str]]:
+    """The evidence, some of it undated; how much of each kind was read; and what was left out."""
+    reviews, dropped = _reviews(snapshot, options)
+    noted = DiskSnapshot(snapshot.root) if options.working_tree else snapshot
+    gathered = {
+        "review comments": reviews,
+        "workaround comments": workarounds.gather(snapshot, settings, memo.section("workarounds")),
+        "written rules": [replace(e, date="") for e in instructions.gather(snapshot, settings)],
+        "notes and findings of the loops": read_findings(noted, settings),
+        "corrections in transcripts": options.extra,
+    }
+    read = Counter({what: len(each) for what, each in gathered.items()})
+    read["review comments"] += dropped.total()
+    rejected = Counter({f"review comments: {why}": number for why, number in dropped.items()})
+    return list(chain(*gathered.values())), read, rejected
+
+
+def _reviews(
+    snapshot: CommitSnapshot, options: ProseOptions
+) -> tuple[list[Evidence], Counter[str]]:
+    if not options.reviews and not options.github:
+        return [], Counter()
+    # Most audits have no reviews, and need not wait for pydantic to load.
+    from correct.evidence import github, reviews
+    from correct.evidence.reviews.exports import read_export
+
+    exported = [comment for path in options.reviews for comment in read_export(path)]
+    if options.github:
+        cache = cache_folder(snapshot.root) if options.cache else None
+        exported += [(options.github, c) for c in github.fetch_comments(options.github, cache)]
+    return reviews.gather(snapshot.root, snapshot, exported)
+
+
+def _dated(evidence: Sequence[Evidence], snapshot: CommitSnapshot, blame: Blame) -> list[Evidence]:
+    """Evidence that stands in today's files takes its date from the commit that wrote it."""
+    lines = defaultdict(set)
+    for each in evidence:
+        if not each.date and each.site.path in snapshot and each.site.line:
+            lines[each.site.path].add(each.site.line)
+    origins = {path: blame.lines(path, snapshot.blobs[path], lines[path]) for path in lines}
+    dated = []
+    for each in evidence:
+        origin = None if each.date else origins.get(each.site.path, {}).get(each.site.line)
+        if origin and each.source == "workaround":
+            site = Site(origin.commit, origin.path, origin.line)
+            occasions = frozenset({f"commit:{origin.commit}", f"day:{origin.date}:{origin.author}"})
+            dated.append(replace(each, date=origin.date, site=site, occasions=occasions))
+        else:
+            dated.append(replace(each, date=origin.date) if origin else each)
+    return dated
+
+
+def _fixes_of(history: History, slips: Sequence[Slip], found: MistakeClass) -> list[Evidence]:
+    """The commits that made the very correction which a class's words ask for."""
+    if not found.rule or not found.subject:
+        return []
+    subject, right = last_word(found.subject), last_word(found.right)
+    near = [s for s in slips if s.subject.endswith(subject) and last_word(s.right).endswith(right)]
+    return [
+        each
+        for incident in (with_examples(history, by_incident(near), near) if near else ())
+        for each in incident.evidence
+        if each.example and replay(found.rule, each.example) == "caught"
+    ]
+
+
+def _at_the_head(
+    formed: Sequence[MistakeClass], snapshot: CommitSnapshot, settings: Settings
+) -> Iterator[MistakeClass]:
+    """With their guards and open findings. A written rule that nothing breaks is no class."""
+    rules = [each.rule for each in formed if each.rule]
+    paths = (path for path in snapshot.paths if role_of(path) != "foreign")
+    findings = evaluate(snapshot, rules, paths=paths, settings=settings).findings if rules else ()
+    for found in formed:
+        breaches = tuple(each for each in findings if each.rule == found.id)
+        if breaches or len(found.incidents) > 1:
+            evidence = [*evidence_of(found), *_breach_of_written(found, breaches, snapshot)]
+            guard = Guards(snapshot).of(found.rule) if found.rule else ""
+            yield replace(found, incidents=group_incidents(evidence), open=breaches, guard=guard)
+
+
+def _breach_of_written(
+    found: MistakeClass, breaches: Sequence[Finding], snapshot: CommitSnapshot
+) -> Iterable[Evidence]:
+    """One real violation, which is what proves the check of a written rule."""
+    if not breaches or not any(WRITTEN in each.occasions for each in evidence_of(found)):
+        return []
+    first = breaches[0]
+    lines, module = (first.line, first.end_line), Layout(snapshot.paths).module_of(first.path)
+    code = snapshot.text(first.path).replace("\r\n", "\n")
+    example = Example(first.path, excerpt(code, [lines]), lines=lines, module=module)
+    site = Site(None, first.path, first.line)
+    text = "The code breaks the written rule here."
+    return [Evidence("instruction", "", site, frozenset({WRITTEN}), text, example=example)]
+
+
+def _judged(found: MistakeClass) -> MistakeClass:
+    if found.rule:
+        # The code under a workaround comment is the way round the mistake, not the mistake.
+        mistakes = (
+            [e for e in each.evidence if e.source != "workaround"] for each in found.incidents
+        )
+        proof = prove_on(found.rule, [Incident(tuple(each)) for each in mistakes if each])
+        rule = replace(found.rule, seen=len(found.incidents), last_seen=found.incidents[-1].date)
+        found = replace(found, rule=rule, proof=proof)
+    return replace(found, score=round(found.score + _added_score(found), 3))
+
+
+def _added_score(found: MistakeClass) -> float:
+    """As with commits, each further incident adds less than the one before."""
+    counted = [
+        i for i in found.incidents if found.score and any(e.source == "fix" for e in i.evidence)
+    ]
+    weights = (WEIGHTS.get(i.source, OTHER_WEIGHT) for i in found.incidents if i not in counted)
+    total = sum(w * 0.8**rank for rank, w in enumerate(sorted(weights, reverse=True), len(counted)))
+    return total * (1.0 if found.proof.verdict == "proven" else 0.3)
