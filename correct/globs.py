@@ -1,5 +1,8 @@
+import re
 from collections.abc import Callable
 from functools import cache
+
+from correct.errors import CorrectError
 
 
 @cache
@@ -9,4 +12,10 @@ def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
         return lambda path: False
     from pathspec import GitIgnoreSpec
 
-    return cache(GitIgnoreSpec.from_lines(each.removeprefix("./") for each in patterns).match_file)
+    try:
+        spec = GitIgnoreSpec.from_lines(re.sub(r"^\./", "/", each) for each in patterns)
+    except (ValueError, re.error) as error:
+        raise CorrectError(
+            f"Write paths as in .gitignore. {list(patterns)} will not do: {error}"
+        ) from error
+    return cache(spec.match_file)

@@ -48,3 +48,10 @@ def last_content(root: Path, path: str) -> bytes | None:
     last = git(root, "rev-list", "-1", "HEAD", "--", path).decode().strip()
     names = [f"{last}:{path}", f"{last}^:{path}"] if last else []
     return next((each for each in read_blobs(root, names) if each is not None), None)
+
+
+def hooks_folder(root: Path) -> tuple[Path, bool]:
+    """Where git looks for hooks, and whether that is its own folder for this clone."""
+    asked = ("--path-format=absolute", "--git-common-dir", "--git-path", "hooks")
+    common, hooks = map(Path, os.fsdecode(git(root, "rev-parse", *asked)).splitlines())
+    return hooks, hooks.resolve() == common / "hooks"

@@ -1,6 +1,7 @@
 """The files of a repository at one moment: on disk, in the index, in a commit or in memory."""
 
 import os
+import stat
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -9,8 +10,12 @@ from pathlib import Path
 from correct.errors import CorrectError
 from correct.git.plumbing import git, read_blobs
 
+BLOBS_AT_ONCE = 500  # bounds the memory that one read takes
+
 
 class Snapshot(ABC):
+    """Regular files only. A symlink's target is a file of its own, and a submodule a repository."""
+
     root: Path | None = None  # the repository, where there is one
 
     @property
@@ -27,6 +32,9 @@ class Snapshot(ABC):
     def text(self, path: str) -> str:
         return self.read(path).decode("utf-8-sig", "replace")
 
+    def is_tracked(self, path: str) -> bool:
+        return True
+
     def __contains__(self, path: str) -> bool:
         return path in self.paths
 
@@ -38,15 +46,45 @@ class DiskSnapshot(Snapshot):
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self._prefix = f"{root}/"
+
+    @cached_property
+    def _tags(self) -> dict[str, str]:
+        options = ("-z", "-t", "--cached", "--others", "--exclude-standard")
+        entries = os.fsdecode(git(self.root, "ls-files", *options)).split("\0")
+        return {entry[2:]: entry[0] for entry in entries if entry}
+
+    @cached_property
+    def _index(self) -> "IndexSnapshot":
+        return IndexSnapshot(self.root)
 
     @cached_property
     def paths(self) -> Collection[str]:
-        listing = git(self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        names = os.fsdecode(listing).split("\0")
-        return dict.fromkeys(name for name in names if os.path.isfile(f"{self.root}/{name}"))
+        return dict.fromkeys(filter(self._is_file, self._tags))
+
+    def is_tracked(self, path: str) -> bool:
+        return self._tags[path] != "?"
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes]:
-        return ((self.root / path).read_bytes() for path in paths)
+        absent = dict.fromkeys(filter(self._is_left_out, paths))
+        stored = self._index.read_many([p for p in paths if p in absent]) if absent else iter(())
+        for path in paths:
+            if path in absent:
+                yield next(stored)
+            else:
+                with open(self._prefix + path, "rb", buffering=0) as file:
+                    content = file.read()
+                yield content
+
+    def _is_file(self, path: str) -> bool:
+        try:
+            return stat.S_ISREG(os.lstat(self._prefix + path).st_mode)
+        except (FileNotFoundError, NotADirectoryError):
+            return self._is_left_out(path) and path in self._index
+
+    def _is_left_out(self, path: str) -> bool:
+        """A sparse checkout has not deleted the files that it leaves out."""
+        return self._tags.get(path) == "S" and not os.path.lexists(self._prefix + path)
 
 
 class StoredSnapshot(Snapshot):
@@ -60,17 +98,28 @@ class StoredSnapshot(Snapshot):
         return self.blobs
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes]:
-        contents = read_blobs(self.root, (self.blobs[path] for path in paths))
-        for path, content in zip(paths, contents, strict=True):
-            if content is None:
-                raise CorrectError(f"This clone lacks the content of {path}. Fetch it in full.")
-            yield content
+        for start in range(0, len(paths), BLOBS_AT_ONCE):
+            some = paths[start : start + BLOBS_AT_ONCE]
+            contents = read_blobs(self.root, (self.blobs[path] for path in some))
+            for path, content in zip(some, contents, strict=True):
+                if content is None:
+                    raise CorrectError(f"This clone lacks the content of {path}. Fetch it in full.")
+                yield content
 
 
 class IndexSnapshot(StoredSnapshot):
+    """What the next commit would hold."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.blobs = _regular_files(git(root, "ls-files", "-z", "--stage"), blob_field=1)
+        if unmerged := git(root, "ls-files", "-z", "--unmerged"):
+            path = os.fsdecode(unmerged.partition(b"\t")[2].partition(b"\0")[0])
+            raise CorrectError(f"{path} has a merge conflict. Resolve it and `git add` it.")
+        blobs = _regular_files(git(root, "ls-files", "-z", "--stage"), blob_field=1)
+        only_intended = git(root, "diff-files", "-z", "--name-only", "--diff-filter=A")
+        for path in os.fsdecode(only_intended).split("\0"):  # by `git add -N`
+            blobs.pop(path, None)
+        self.blobs = blobs
 
 
 class CommitSnapshot(StoredSnapshot):
@@ -85,6 +134,7 @@ class MemorySnapshot(Snapshot):
     """Files laid over another snapshot, or over nothing. None deletes a file."""
 
     def __init__(self, files: Mapping[str, bytes | None], base: Snapshot | None = None) -> None:
+        self.root = base.root if base else None
         self._files = files
         self._base = base
 

@@ -33,17 +33,19 @@ def baseline_path(settings: Settings, rule_id: str) -> str:
     return settings.path("baseline", f"{rule_id}.txt")
 
 
-def load_baselines(snapshot: Snapshot, settings: Settings) -> dict[str, Debt]:
-    """Each rule's debt, by its id."""
+def load_baselines(
+    snapshot: Snapshot, settings: Settings, *, strict: bool = True
+) -> dict[str, Debt]:
+    """Each rule's debt, by its id. Unless strict, a line that is no entry is passed over."""
     folder = f"{settings.path('baseline')}/"
     paths = [path for path in snapshot.paths if path.startswith(folder) and path.endswith(".txt")]
     return {
-        path[len(folder) : -len(".txt")]: parse_baseline(path, data)
+        path[len(folder) : -len(".txt")]: parse_baseline(path, data, strict=strict)
         for path, data in zip(paths, snapshot.read_many(paths), strict=True)
     }
 
 
-def parse_baseline(path: str, data: bytes) -> Debt:
+def parse_baseline(path: str, data: bytes, *, strict: bool = True) -> Debt:
     debt = Debt()
     for number, line in enumerate(data.splitlines(), 1):
         text = line.decode("utf-8-sig", "surrogateescape")
@@ -51,7 +53,7 @@ def parse_baseline(path: str, data: bytes) -> Debt:
         if len(parts) == 3 and parts[0]:
             definition = "" if parts[1] == TOP_LEVEL else parts[1]
             debt[Entry(_unescaped(parts[0]), _unescaped(definition), parts[2])] += 1
-        elif parts != [""]:
+        elif strict and parts != [""]:
             raise CorrectError(
                 f"{path}:{number} is not `path | definition | code`. Mend or delete the line."
             )

@@ -50,6 +50,10 @@ def parse_fixture(path: str, data: bytes) -> Example:
     before = fields.get("before", str)
     if before is None:
         raise fields.error("`before` is required.")
+    context = _strings(fields, "context")
+    for each in (fields.need("path", str), *context):
+        if posixpath.normpath(each).split("/")[0] in ("", ".", ".."):
+            raise fields.error(f"`{each}` must be a file's path inside the repository.")
     return Example(
         path=posixpath.normpath(fields.need("path", str)),
         before=before,
@@ -58,7 +62,7 @@ def parse_fixture(path: str, data: bytes) -> Example:
         fixed_lines=_lines(fields, "fixed_lines", table.get("fixed_lines")),
         module=fields.get("module", str),
         renames=_strings(fields, "renames"),
-        context=_strings(fields, "context"),
+        context=context,
         commit=fields.get("commit", str),
         date=str(table.get("date", "")),
     )

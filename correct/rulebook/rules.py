@@ -2,10 +2,11 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from correct.errors import CorrectError
-from correct.fields import Fields, read_toml
+from correct.fields import Fields, read_toml, suggest
 from correct.git.snapshots import Snapshot
 from correct.records.rule import LEVELS, Rule
 from correct.settings import Settings
@@ -30,12 +31,36 @@ def rule_path(settings: Settings, rule_id: str) -> str:
     return settings.path("rules", f"{rule_id}.toml")
 
 
+def check_path(settings: Settings, rule_id: str) -> str:
+    return settings.path("checks", f"{rule_id}.py")
+
+
+def is_rule_file(path: str) -> bool:
+    """Hidden files are editors' and archivers' droppings."""
+    return path.lower().endswith(".toml") and not posixpath.basename(path).startswith(".")
+
+
 def load_rules(snapshot: Snapshot, settings: Settings) -> list[Rule]:
     folder = f"{settings.path('rules')}/"
-    paths = sorted(
-        p for p in snapshot.paths if p.startswith(folder) and p.lower().endswith(".toml")
-    )
-    return list(map(parse_rule, paths, snapshot.read_many(paths)))
+    paths = sorted(p for p in snapshot.paths if p.startswith(folder) and is_rule_file(p))
+    rules: dict[str, Rule] = {}
+    for path, data in zip(paths, snapshot.read_many(paths), strict=True):
+        rule = parse_rule(path, data)
+        if rule.id in rules or rule.id in (UNUSED_WAIVER, BASELINE_GREW):
+            raise CorrectError(f"{path}: the id {rule.id} is taken. Rename the file.")
+        rules[rule.id] = rule
+    return list(rules.values())
+
+
+def choose_rules(rules: Sequence[Rule], ids: Sequence[str]) -> list[Rule]:
+    """The rules that a user named, or all of them if none was."""
+    known = [rule.id for rule in rules]
+    for rule_id in ids:
+        if rule_id not in known:
+            raise CorrectError(
+                f"There is no rule {rule_id}. {suggest(rule_id, known) if known else ''}"
+            )
+    return [rule for rule in rules if not ids or rule.id in ids]
 
 
 def parse_rule(path: str, data: bytes) -> Rule:
@@ -45,6 +70,9 @@ def parse_rule(path: str, data: bytes) -> Rule:
         raise CorrectError(f"{path}: name the file with letters, digits, dots and dashes only.")
     table = read_toml(data, path)
     fields = Fields(table, path, table)
+    for key in ("kind", "says", "instead"):
+        if key not in table:
+            raise fields.error(f"`{key}` is required. {_where_it_went(key, table)}".strip())
     kind = fields.need("kind", str)
     return Rule(
         id=rule_id,
@@ -69,6 +97,17 @@ def dump_rule(rule: Rule) -> bytes:
         del common["level"]
     given = {key: value for key, value in common.items() if value}
     return tomlkit.dumps({"kind": rule.kind, **rule.options, **given}).encode()
+
+
+def _where_it_went(key: str, table: dict[str, Any]) -> str:
+    from difflib import get_close_matches
+
+    for name, value in table.items():
+        if isinstance(value, dict) and key in value:
+            return f"Move it above `[{name}]`, which takes in all that follows."
+        if name not in COMMON_KEYS and get_close_matches(name.lower(), [key]):
+            return f"Did you mean it by `{name}`?"
+    return ""
 
 
 def _usual_level(kind: str) -> str:

@@ -6,31 +6,29 @@ from correct.git.snapshots import Snapshot
 from correct.globs import matcher
 
 HOOK_ID = "correct-scan"
-RUNNERS = (
-    ".pre-commit-config.y*ml",
+CI_FILES = (
     "/.github/workflows/",
     "/.github/actions/",
-    ".gitlab-ci.y*ml",
+    "/.gitlab-ci.yml",
     "/.gitlab/",
     "/.circleci/",
     "/.ci/",
     "/ci/",
-    "/.husky/",
-    "/.githooks/",
     "/*pipelines.y*ml",
-    "/*lefthook.y*ml",
     "/Jenkinsfile",
-    "/Makefile",
-    "/justfile",
-    "/tox.ini",
-    "/noxfile.py",
 )
+HOOK_FILES = ("/.pre-commit-config.yaml", "/.husky/", "/.githooks/", "/*lefthook.y*ml")
+TASK_FILES = ("/Makefile", "/justfile", "/tox.ini", "/noxfile.py")
 RUNS_SCAN = re.compile(rf"""^[^#\n]*\b(correct["', ]+scan|id:[ "']*{HOOK_ID})\b""", re.MULTILINE)
 
 
 def is_enforced(snapshot: Snapshot) -> bool:
     """Whether a committed hook, CI step or task runs `correct scan`."""
-    return any(runs_scan(snapshot.text(path)) for path in filter(matcher(RUNNERS), snapshot.paths))
+    return any_runs_scan(snapshot, (*HOOK_FILES, *CI_FILES, *TASK_FILES))
+
+
+def any_runs_scan(snapshot: Snapshot, patterns: tuple[str, ...]) -> bool:
+    return any(runs_scan(snapshot.text(path)) for path in filter(matcher(patterns), snapshot.paths))
 
 
 def runs_scan(text: str) -> bool:

@@ -132,13 +132,13 @@ class Engine:
         source = module.source
         # Under renames, old code may use a name by any words.
         sifts = self._all_clues and not module.renames and source.language != PLAIN
-        words = words_in(f"{source.text} {module.name}") if sifts else []
+        words = words_in(" ".join([source.text, *module.implied_words])) if sifts else []
         present = self._all_clues.intersection(words)
         for check, clues in self._clues.items():
             if sifts and clues and clues.isdisjoint(present):
                 continue
             fits = not check.languages or source.language in check.languages
-            if fits and check.rule.covers(source.path):
+            if fits and check.reads(source.path):
                 yield check
 
 

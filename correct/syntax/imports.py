@@ -1,11 +1,14 @@
 """A Python file's import statements, with relative ones made absolute."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ast_grep_py import SgNode
 
 from correct.syntax.source import Source
+
+FALSE_ON_IMPORT = re.compile(r'(\w+\.)?TYPE_CHECKING|MYPY|False|__name__ ?== ?"__main__"')
 
 
 @dataclass(frozen=True)
@@ -19,35 +22,40 @@ class Import:
 def read_imports(source: Source, module: str) -> list[Import]:
     is_package = source.path.rpartition("/")[2].startswith("__init__.")
     package = module.split(".") if is_package else module.split(".")[:-1]
+    folders = source.path.split("/")[: -1 - len(package)]
     statements = (token.parent() for token in source.tokens("import"))
-    return [each for node in statements if node for each in _bound_by(node, package)]
+    return [each for node in statements if node for each in _bound_by(node, package, folders)]
 
 
 def runs_at_load(statement: SgNode) -> bool:
     """Whether merely importing the file runs the statement."""
     inner = statement
     for outer in statement.ancestors():
-        if outer.kind() == "function_definition":
+        if outer.kind() in ("function_definition", "lambda") and inner == outer.field("body"):
             return False
         condition = outer.field("condition")
-        if condition and inner == outer.field("consequence"):
-            words = "".join(condition.text().split()).replace("'", '"')
-            if words.rpartition(".")[2] == "TYPE_CHECKING" or words == '__name__=="__main__"':
+        if condition and inner != condition:
+            words = " ".join(condition.text().replace("'", '"').strip("()").split())
+            negated = words.startswith("not ")
+            in_first_arm = inner == outer.field("consequence")
+            if in_first_arm != negated and FALSE_ON_IMPORT.fullmatch(words.removeprefix("not ")):
                 return False
         inner = outer
     return True
 
 
-def _bound_by(statement: SgNode, package: list[str]) -> Iterator[Import]:
+def _bound_by(statement: SgNode, package: list[str], folders: list[str]) -> Iterator[Import]:
     origin = statement.field("module_name")
-    base = _absolute(_dotted(origin), package) if origin else ""
+    base = _absolute(_dotted(origin), package, folders) if origin else ""
+    if statement.kind() == "future_import_statement":
+        base = "__future__"
     if origin and any(child.kind() == "wildcard_import" for child in statement.children()):
         yield Import("*", base, base, statement)
     for entry in statement.field_children("name"):
         alias = entry.field("alias")
         name = _dotted(entry.field("name") or entry)
         loads = f"{base}.{name}" if base else name
-        if alias or origin:
+        if alias or origin or base:
             yield Import(alias.text() if alias else name, loads, loads, statement)
         else:
             top = name.partition(".")[0]
@@ -58,8 +66,10 @@ def _dotted(node: SgNode) -> str:
     return "".join(node.text().replace("\\", "").split())
 
 
-def _absolute(name: str, package: list[str]) -> str:
+def _absolute(name: str, package: list[str], folders: list[str]) -> str:
     rest = name.lstrip(".")
     dots = len(name) - len(rest)
     parents = package[: max(len(package) - dots + 1, 0)] if dots else []
+    if dots and not parents:  # it climbs into a folder that must be a namespace package
+        parents = folders[: max(len(folders) + len(package) - dots + 1, 0)][-1:]
     return ".".join([*parents, rest] if rest else parents)

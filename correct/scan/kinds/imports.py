@@ -8,7 +8,7 @@ from ast_grep_py import SgNode
 from correct.records.rule import Rule
 from correct.scan.check import PythonCheck, options_of
 from correct.syntax.imports import runs_at_load
-from correct.syntax.layout import renamed, within
+from correct.syntax.layout import renamed
 from correct.syntax.names import Module
 
 MODULE = re.compile(r"[^\W\d]\w*(\.\w+)*")
@@ -32,6 +32,6 @@ class Check(PythonCheck):
             module.source.require_parsed(name.rpartition(".")[2])
             loaded = [(each.loads, each.statement) for each in module.imports]
             for loads, node in [*loaded, *module.dynamic_imports]:
-                forbidden = within(renamed(loads, module.renames), name)
+                forbidden = module.is_within(renamed(loads, module.renames), name)
                 if forbidden and (not self.at_load or runs_at_load(node)):
                     yield node

@@ -1,0 +1,58 @@
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from correct.proof.standing import Standing
+
+
+@click.command()
+@click.argument("rules", nargs=-1)
+def command(rules: tuple[str, ...]) -> None:
+    """Show that each rule still fails on its past mistakes and passes on their fixes.
+
+    A rule also fails if it has no example, if its scope matches no file, or if its advice names
+    something that is gone. Exits 0 when all hold, 1 when one fails, and 2 when it could not tell.
+
+    \b
+    Examples:
+      correct prove
+      correct prove no-sleep
+    """
+    from correct.git.plumbing import find_root
+    from correct.git.snapshots import DiskSnapshot
+    from correct.proof.standing import standing_of
+    from correct.proof.symbols import Symbols
+    from correct.report.findings import counted, printable
+    from correct.rulebook.rules import choose_rules
+    from correct.scan.opening import open_rulebook
+    from correct.scan.project import Project
+    from correct.syntax.layout import Layout
+
+    snapshot = DiskSnapshot(find_root())
+    settings, all_rules = open_rulebook(snapshot.root, snapshot)
+    project = Project(snapshot, settings, Layout(snapshot.paths))
+    symbols = Symbols(project)
+    standings = [standing_of(rule, project, symbols) for rule in choose_rules(all_rules, rules)]
+    for each in standings:
+        click.echo(f"{each.rule.id}: {_word(each)}")
+        for problem in (*each.faults, *each.doubts):
+            click.echo(printable(f"   {problem}"))
+    proven = sum(bool(each.caught) and not each.faults and not each.doubts for each in standings)
+    click.echo(f"{proven} of {counted(len(standings), 'rule')} proven.")
+    if any(each.faults for each in standings):
+        sys.exit(1)
+    sys.exit(2 if any(each.doubts for each in standings) else 0)
+
+
+def _word(standing: "Standing") -> str:
+    from correct.report.findings import counted
+
+    if standing.faults or standing.doubts:
+        return "fails" if standing.faults else "inconclusive"
+    if standing.caught:
+        return f"proven on {counted(standing.caught, 'example')}"
+    if standing.rule.kind == "prose":
+        return "prose, which nothing enforces"
+    return "not replayed: it has no fixture, and its proof is in the commit that landed it"

@@ -1,0 +1,141 @@
+import json
+import os
+import sys
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from correct.errors import CorrectError
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    from correct.scan.request import Scan
+
+FORMATS = ("text", "json", "github", "sarif", "gitlab")
+TELL_THE_AGENT = 2  # the only exit code at which Claude Code passes a hook's stderr on
+
+
+@click.command()
+@click.argument("paths", nargs=-1)
+@click.option("--staged", is_flag=True, help="Judge what the next commit would hold.")
+@click.option("--base", metavar="REF", help="Fail only on what is new since the merge base.")
+@click.option("--today", type=click.DateTime(["%Y-%m-%d"]), help="The date that waivers meet.")
+@click.option("--format", "format_", type=click.Choice(FORMATS), default="text", show_default=True)
+@click.option("--quick", is_flag=True, help="Leave out `command` rules.")
+@click.option("--fix", is_flag=True, help="Make the drop-in replacements that rules offer.")
+@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@click.option("--debt", is_flag=True, help="Also list known debt, and waivers by expiry.")
+@click.option("--after-edit", is_flag=True, help="Be Claude Code's hook: read its event on stdin.")
+def command(
+    paths: tuple[str, ...],
+    staged: bool,
+    base: str | None,
+    today: datetime | None,
+    format_: str,
+    quick: bool,
+    fix: bool,
+    no_cache: bool,
+    debt: bool,
+    after_edit: bool,
+) -> None:
+    """Enforce the rules on every file that git does not ignore, or on PATHS.
+
+    Exits 0 when clean, 1 on a finding, and 2 when it could not check.
+
+    \b
+    Examples:
+      correct scan
+      correct scan --staged --quick
+      correct scan --base origin/main --format github
+    """
+    from correct.git.plumbing import find_root
+    from correct.scan.gate import GateOptions
+    from correct.scan.request import scan
+
+    if after_edit:
+        sys.exit(_after_edit())
+    if fix and staged:
+        raise click.UsageError("--fix rewrites the working tree, so it cannot go with --staged.")
+    if debt and format_ != "text":
+        raise click.UsageError("--debt goes with text. JSON always has `known` and `waivers`.")
+    root = find_root()
+    options = GateOptions(quick=quick, cache=not no_cache)
+    options = replace(options, today=today.date()) if today else options
+    result = scan(root, options, paths, staged=staged, base=base)
+    if fix and result.verdict.failing:
+        from correct.scan.fixing import fix_findings
+
+        for path in fix_findings(root, result.settings, result.rules, result.verdict):
+            click.echo(f"Fixed {_shown(root, path)}", err=True)
+        result = scan(root, options, paths, base=base)
+    _report(root, result, format_, options.today, debt=debt)
+    sys.exit(result.verdict.exit_code)
+
+
+def _report(root: Path, result: "Scan", format_: str, today: "date", *, debt: bool) -> None:
+    from correct.report.findings import as_text, debt_listing, notices
+
+    shown = partial(_shown, root)
+    if debt:
+        click.echo(debt_listing(result.verdict, today, shown) + "\n")
+    if format_ == "text":
+        click.echo(as_text(result.verdict, result.rules, shown))
+    else:
+        click.echo(_for_programs(result, format_, today), nl=False)
+    for notice in notices(result.verdict, today, shown):
+        click.echo(notice, err=True)
+
+
+def _for_programs(result: "Scan", format_: str, today: "date") -> str:
+    from correct.report.findings_data import as_github, as_gitlab, as_json
+
+    if format_ == "github":
+        return "".join(f"{line}\n" for line in as_github(result.verdict, today))
+    if format_ == "sarif":
+        from correct.report.sarif import as_sarif
+
+        return json.dumps(as_sarif(result.verdict, result.rules), indent=2) + "\n"
+    return (
+        json.dumps((as_json if format_ == "json" else as_gitlab)(result.verdict), indent=2) + "\n"
+    )
+
+
+def _shown(root: Path, path: str) -> str:
+    return os.path.relpath(root / path)
+
+
+def _after_edit() -> int:
+    """Scan the file that the agent just wrote, if it is in a repository that has rules."""
+    from correct.git.plumbing import find_root
+    from correct.report.findings import as_text, notices
+    from correct.scan.gate import GateOptions
+    from correct.scan.opening import NoRulebookError
+    from correct.scan.request import scan
+
+    try:
+        event = json.load(sys.stdin.buffer)
+        file = Path(event.get("cwd", ""), event["tool_input"]["file_path"])
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise CorrectError(
+            "--after-edit needs JSON with `tool_input.file_path` on stdin."
+        ) from error
+    if ".git" in file.parts or not any((each / ".git").exists() for each in file.parents):
+        return 0
+    root, options = find_root(file.parent), GateOptions(quick=True, cache=True)
+    try:
+        result = scan(root, options, [str(file)])
+    except NoRulebookError:
+        return 0
+    if not result.verdict.exit_code:
+        return 0
+    lines = [
+        as_text(result.verdict, result.rules, str),
+        *notices(result.verdict, options.today, str),
+    ]
+    click.echo("\n".join(lines), err=True)
+    return TELL_THE_AGENT

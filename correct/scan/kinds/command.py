@@ -1,0 +1,54 @@
+"""`command`: the project's type checker, or a named test. It fails when the command does."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+
+from correct.git.export import environment_outside_hooks, on_disk
+from correct.records.finding import Finding
+from correct.records.rule import Rule
+from correct.rulebook.rules import rule_path
+from correct.scan.check import ProjectCheck, Result, Unchecked, options_of
+from correct.scan.project import Project
+
+CANNOT_START = (126, 127)  # the shell's codes
+NO_SUCH_MODULE = re.compile(r"^\S*python[\d.]*: No module named ", re.MULTILINE)
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
+LINES_SHOWN = 20
+
+
+class Check(ProjectCheck):
+    def __init__(self, rule: Rule) -> None:
+        super().__init__(rule)
+        self.command = options_of(rule, "run").need("run", str)
+
+    def judge(self, project: Project) -> Iterator[Result]:
+        rule, path = self.rule, rule_path(project.settings, self.rule.id)
+        status, output = self._run(project)
+        tail = "\n".join(line[:300] for line in output.strip().splitlines()[-LINES_SHOWN:])
+        if status in CANNOT_START or status < 0 or (status and NO_SUCH_MODULE.search(output)):
+            yield Unchecked(rule.id, path, 1, f"`{self.command}` could not run ({tail or status})")
+        elif status:
+            message = f"{rule.says} `{self.command}` exits with {status}.\n{tail}".strip()
+            yield Finding(path, 1, 1, rule.id, 1, 1, message, rule.instead)
+
+    def _run(self, project: Project) -> tuple[int, str]:
+        with on_disk(project.snapshot) as folder:
+            environment = environment_outside_hooks(folder)
+            if folder != project.snapshot.root:
+                # An editable install would import the working tree, not this copy.
+                roots = [str(folder / each) for each in project.layout.import_roots]
+                inherited = filter(None, [environment.get("PYTHONPATH")])
+                environment["PYTHONPATH"] = os.pathsep.join([*roots, *inherited])
+            done = subprocess.run(
+                self.command,
+                shell=True,
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                check=False,
+            )
+        return done.returncode, COLOUR.sub("", done.stdout.decode(errors="replace"))

@@ -1,0 +1,42 @@
+"""One scan of a repository, as the command line asks for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from correct.git.changes import merge_base
+from correct.git.snapshots import CommitSnapshot, DiskSnapshot, IndexSnapshot
+from correct.records.rule import Rule
+from correct.scan.gate import GateOptions, Verdict, run_gate
+from correct.scan.opening import open_rulebook
+from correct.scan.targets import named_paths, staged_targets
+from correct.settings import Settings
+
+
+@dataclass(frozen=True)
+class Scan:
+    settings: Settings
+    rules: Sequence[Rule]
+    verdict: Verdict
+
+
+def scan(
+    root: Path,
+    options: GateOptions,
+    arguments: Sequence[str] = (),
+    *,
+    staged: bool = False,
+    base: str | None = None,
+) -> Scan:
+    snapshot = IndexSnapshot(root) if staged else DiskSnapshot(root)
+    settings, rules = open_rulebook(root, snapshot)
+    if arguments:
+        options = replace(options, paths=named_paths(root, snapshot, settings, arguments))
+    elif staged and base is None:
+        options = replace(options, paths=staged_targets(root, settings), all_waivers=True)
+    if base is None:
+        return Scan(settings, rules, run_gate(snapshot, settings, rules, options))
+    from correct.scan.since import run_gate_since
+
+    old = CommitSnapshot(root, merge_base(root, base))
+    return Scan(settings, rules, run_gate_since(old, snapshot, settings, rules, options))

@@ -1,0 +1,1 @@
+"""What `correct init` adds, so that the gate runs without anybody remembering it."""

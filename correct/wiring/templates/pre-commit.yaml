@@ -1,0 +1,10 @@
+repo: local
+hooks:
+  - id: @id@
+    name: correct scan
+    entry: correct scan --quick --
+    language: system
+    require_serial: true
+    always_run: true
+    verbose: true
+    stages: [pre-commit]
