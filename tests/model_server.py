@@ -9,10 +9,13 @@ Load its `server` fixture with `pytest_plugins = ["model_server"]` in the test f
     server.calls, server.calls_to("judge")
 
 A user's own prompt, which has no role, is scripted under "target".
+
+PYTEST_DONT_REWRITE, since tests import this before pytest loads it as a plugin.
 """
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Lock, Thread
@@ -107,8 +110,9 @@ class Handler(BaseHTTPRequestHandler):
         usual = {"content-type": "application/json", "content-length": len(data)}
         for name, value in (usual | headers).items():
             self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(data)
+        with suppress(ConnectionError):  # a test killed the client
+            self.end_headers()
+            self.wfile.write(data)
 
     def log_message(self, *arguments):
         pass

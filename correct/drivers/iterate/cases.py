@@ -130,7 +130,7 @@ def _text(value: Any, where: str) -> str:
         if len(lines) + len(pending) > MAX_ITEMS:
             raise CorrectError(f"{where}: a value has over {MAX_ITEMS:,} items. Write it as text.")
         nested = isinstance(item, dict | list)
-        lines.append(f"{'  ' * (depth - 1)}{label}{'' if nested else item or ''}")
+        lines.append(f"{'  ' * (depth - 1)}{label}{'' if nested else item or ''}".rstrip())
         if isinstance(item, dict):
             pending += [(each, depth + 1, f"{key}: ") for key, each in reversed(item.items())]
         elif nested:

@@ -69,7 +69,7 @@ class Loop:
         trial = trial.on([case for case in trial.results if case not in self.subject.held_out])
         self.plan.enter("tuning")
         while not trial.reaches(self.subject.goal) and self._may_go_on():
-            trial = self._round(trial)
+            trial = self._round(trial, self.subject.goal)
             if not self.subject.held_out:
                 self.best = trial
         if self.subject.held_out:
@@ -145,13 +145,14 @@ class Loop:
     def _may_sample(self) -> bool:
         return self._may_go_on() and not self._advice.stop
 
-    def _round(self, trial: Trial) -> Trial:
+    def _round(self, trial: Trial, aim: float = SAMPLING_TARGET) -> Trial:
         self.plan.round += 1
         if trial.reaches(100):
             return trial
         try:
             trial = self._optimise(trial)
-            if self.plan.round % LOOK_BACK_EVERY == 0 and self._needs_advice(trial):
+            goes_on = self._may_go_on() and not trial.reaches(aim)
+            if goes_on and self.plan.round % LOOK_BACK_EVERY == 0:
                 self._look_back(trial)
         except BlockedError as error:
             self.blocked = str(error)
@@ -186,9 +187,6 @@ class Loop:
         self.version, self._idle_rounds = winner.version, 0
         self.plan.keep(winner.version)
         return winner
-
-    def _needs_advice(self, trial: Trial) -> bool:
-        return self._may_go_on() and not trial.reaches(SAMPLING_TARGET)
 
     def _look_back(self, trial: Trial) -> None:
         advice = self.subject.look_back(self._situation(trial))

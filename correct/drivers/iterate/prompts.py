@@ -206,7 +206,7 @@ class PromptSubject(Subject):
         )
 
     def _brief(self, situation: Situation) -> dict[str, Any]:
-        """All that the optimiser and the retrospective are told of the cases passes through here."""
+        """All that the optimiser and the retrospective hear of the cases passes through here."""
         hide, trial = self._answers.hide, situation.trial
         weak = [name for name in trial.weakest() if trial.scores.get(name, 0) < 100]
         return {
@@ -242,7 +242,7 @@ class PromptSubject(Subject):
         """What the judge said of a case, as far as the optimiser may hear it."""
         case, result = self._by_name[name], trial.results[name]
         assert isinstance(result, Graded)
-        seen = "\n".join([case.input, result.output, *trial.version.values()])
+        seen = "\n".join([case.input, self._answers.hide(result.output), *trial.version.values()])
         return self._answers.hide_from_feedback(text, case, seen)
 
     def _limits(self, situation: Situation) -> dict[str, object]:

@@ -26,7 +26,7 @@ def iterate(
     runners: Sequence[Model] = (),
     restart: bool = False,
 ) -> Outcome:
-    """`path` is a file or a skill's folder. With `runners`, a version for them all goes beside it."""
+    """`path` is a file or a skill. With `runners`, one version for them all goes beside it."""
     require_roles(ROLES)
     root = root.resolve()
     target = Target.at(path, root)

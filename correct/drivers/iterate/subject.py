@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from correct.remedies.reasons import count
+
 Version = Mapping[str, str]  # the target's files, by their paths from its folder
 
 MARK = 95  # the mean over all cases at which a run is complete
@@ -55,7 +57,7 @@ class Trial:
 
     def summary(self) -> str:
         scores = self.scores
-        text = f"mean {self.mean:.1f} on {len(scores)} cases" if scores else "no score"
+        text = f"mean {self.mean:.1f} on {count(len(scores), 'case')}" if scores else "no score"
         if scores and (lowest := min(scores.values())) < 100:
             text += f", lowest {lowest:.0f} ({min(scores, key=scores.__getitem__)})"
         unscored = len(self.results) - len(scores)
