@@ -71,6 +71,9 @@ SOUND = [
     "raise unittest.SkipTest",
     "m = Mock()\ntotal(m)\nm.assert_called_once_with(3)",
     "m = Mock()\ntotal(m)\nm.assert_not_called()",
+    "m = Mock()\ntotal(m)\ntotal(m)\nm.assert_called_once()",
+    "made = app.A()\nwith made as entered:\n    assert entered is made",
+    "app.get('/', expect_code=403)",
     "m = Mock()\ntotal(m)\nassert m.call_count == 3",
     "m = Mock()\ntotal(m)\nassert m.state == 3",
     "m = Mock()\ntotal(m)\nm.first.assert_called()\nm.second.assert_called()",
@@ -115,7 +118,7 @@ HOLLOW = {
         "with patch('app.rate', return_value=3):\n    assert app.rate() == 3",
         "m = Mock()\ntotal(m)\nm.send.assert_called_once()",
         "m = Mock()\ntotal(m)\nassert m.send.called",
-        "m = Mock()\ntotal(m)\nassert m.send.called\nassert m.send.call_count == 1",
+        "m = Mock()\ntotal(m)\nassert m.send.called\nassert m.send.call_count > 0",
     ],
 }
 
@@ -145,6 +148,8 @@ def test_a_hollow_test_is_reported_with_its_kind(kind, body):
         "    def test_it(self):\n        total(1)",
         "def test_it(script):\n    script.run('install')",
         "def test_it(expectation):\n    with expectation:\n        total(1)",
+        "def test_it(benchmark):\n    @benchmark\n    def run():\n        total(1)",
+        "class TestA(Shared):\n    def test_it(self):\n        self.helper.join('room')",
         "def test_it(n=1):\n    assert n == 1",
         "from utils import eq\ndef test_it():\n    eq(total(1), 1)",
         "from pytest import raises as r\ndef test_it():\n    with r(KeyError):\n        total(1)",

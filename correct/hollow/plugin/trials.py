@@ -151,15 +151,15 @@ def _other_answers(run: Run) -> dict[Call, object]:
     answers: dict[Call, object] = {}
     own: dict[object, object] = {}
     for call, result in reversed(run.results.items()):
-        function = call.function
-        if result != "full":
-            answers[call] = None if function.name.endswith("__init__") else True
-        elif function.name.endswith("__new__"):
-            answers[call] = object()
+        name = call.function.name
+        if name.endswith("__init__"):
+            continue
+        # A decorator's wrapper, a descriptor or an operator stands for many things.
+        key = call if call.function.is_nested or name.endswith("__") else call.function
+        if result != "full" or name.endswith("__new__"):
+            answers[call] = own.setdefault((key, result), object())
         else:
-            # One decorator's wrapper stands for many functions.
-            key = call if function.is_nested else function
-            answers[call] = own.setdefault(key, object() if own else None)
+            answers[call] = own.setdefault(key, object() if None in own.values() else None)
     return {call: answer for call, answer in answers.items() if answer is not None}
 
 

@@ -69,7 +69,7 @@ def _weakness_of(assertion: Assertion, body: Body, mocks: Mocks) -> Weakness | N
         return Weakness("tautology", f"{text} holds whatever the code does.", body.advice())
     if mocks.answer_for(assertion):
         return Weakness("mocks-alone", f"{text} checks only the test's own mock.", body.advice())
-    if mock := counts_calls(assertion):
+    if (mock := counts_calls(assertion)) and not body.repeats_a_call():
         why = f"It asserts on mocks alone: {text} shows only that a call was made."
         should = f"Assert the arguments that `{brief(mock)}` received, or the state after the call."
         return Weakness("mocks-alone", why, should)

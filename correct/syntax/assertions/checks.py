@@ -12,10 +12,10 @@ from ast_grep_py import SgNode
 
 from correct.syntax.assertions.discovery import (
     Definition,
-    bases_of,
     callee_of,
     decorators_of,
     functions_in,
+    has_own_base,
     is_test_support,
     name_of,
     parts_of,
@@ -30,7 +30,7 @@ ASSERTING_NAME = re.compile(
     r"|check_(call|output|returncode)|wait_for|fail_after|eq_|ok_|verify)$"
 )
 ASSERTING_TEXT = re.compile(
-    r"AssertionError|(filterwarnings|simplefilter)\(\s*[\"']error|\bcheck\s*=\s*True"
+    r"AssertionError|(filterwarnings|simplefilter)\(\s*[\"']error|\bcheck\s*=\s*True|[(,]\s*expect\w*="
 )
 HELPER_MODULE = re.compile(r"(\w+_)?(helpers?|utils?|common|support|base|fixtures|asserts)\.")
 FRAMEWORKS = re.compile(r"(pytest|unittest|mock|hypothesis|parameterized)\b")
@@ -119,7 +119,8 @@ class Checks:
             if each not in ("self", "cls", *self._helpers) and not PLAIN_FIXTURES.fullmatch(each)
         }
         calls = (each for each in code.find_all(kind="call") if not assertion_in(each))
-        entered = (parts_of(each)[0] for each in code.find_all(kind="with_item"))
+        wrappers = code.find_all(any=[{"kind": "with_item"}, {"kind": "decorator"}])
+        entered = (parts_of(each)[0] for each in wrappers)
         return any(self._may_assert(each, unknown) for each in (*calls, *entered))
 
     def _may_assert(self, call: SgNode, fixtures: set[str]) -> bool:
@@ -128,6 +129,9 @@ class Checks:
         if head.text() in ("self", "cls", "super()") and len(attributes) == 1:
             is_own = attributes[0] in (*PLAIN_METHODS, *self._helpers)
             return not is_own or (head.text() == "super()" and _inherits(call))
+        if head.text() == "self" and attributes and _inherits(call):
+            # An object that this file does not set up may be a base class's helper.
+            return f"self.{attributes[0]} =" not in self.module.source.text
         passed = Call(call).positional if call.kind() == "call" else []
         return (
             head.text() in fixtures
@@ -189,6 +193,5 @@ def _names_an_assertion(word: SgNode) -> bool:
 
 
 def _inherits(node: SgNode) -> bool:
-    """Whether the class around a node has a base other than unittest's own."""
     classes = (each for each in node.ancestors() if each.kind() == "class_definition")
-    return any(base.text() != "unittest.TestCase" for each in classes for base in bases_of(each))
+    return any(map(has_own_base, classes))

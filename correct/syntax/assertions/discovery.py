@@ -11,6 +11,7 @@ from correct.syntax.names import DEFINITIONS, Module
 TEST_FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_tests?|tests?)\.py$")
 TEST_SUPPORT = re.compile(r"(^|[./_])(conf|unit|py)?test(s|ing|utils?|cases?|suite)?($|[./_])")
 TEST_CLASS = re.compile(r"^Test|Test(s|Case|Base|Mixin)?\b")
+PLAIN_BASES = ("object", "TestCase", "unittest.TestCase")
 NOT_RUN = re.compile(
     r"\b(skip|xfail|expectedFailure|\w*fixture|abstractmethod|property|overload|SKIP|XFAIL)\b"
 )
@@ -107,6 +108,11 @@ def bases_of(class_node: SgNode) -> list[SgNode]:
     return [each.field("value") or each for each in bases if each.kind() != "keyword_argument"]
 
 
+def has_own_base(class_node: SgNode) -> bool:
+    """Whether it inherits from more than unittest's TestCase."""
+    return any(each.text() not in PLAIN_BASES for each in bases_of(class_node))
+
+
 def is_empty(function: SgNode) -> bool:
     return all(
         each.text() in ("pass", "...", "return")
@@ -131,6 +137,4 @@ def _is_set_aside(test: Definition) -> bool:
     if any(SKIPS.match(each.text()) for each in statements_of(test.node)):
         return True
     # An empty override is the usual way to turn off an inherited test.
-    bases = [each.text() for node in test.classes[-1:] for each in bases_of(node)]
-    inherits = not {"object", "TestCase", "unittest.TestCase"}.issuperset(bases)
-    return inherits and is_empty(test.node)
+    return any(map(has_own_base, test.classes[-1:])) and is_empty(test.node)

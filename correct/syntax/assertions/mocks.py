@@ -16,14 +16,14 @@ MAKER = re.compile(
 )
 WAS_CALLED = re.compile(r"assert_(called|awaited)(_once)?")
 COUNTERS = ("called", "call_count", "await_count")
-AT_ALL = ("", "is True", "> 0", ">= 1", "== 1")
+AT_ALL = ("", "is True", "> 0", ">= 1")
 RUNS_REAL_CODE = {"wraps", "side_effect", "new", "new_callable"}
 
 
 def counts_calls(assertion: Assertion) -> SgNode | None:
     """The mock, if the assertion says only that it was called.
 
-    That it was never called, or called several times, is a whole behaviour.
+    That it was never called, or a count that is spelled out, is a whole behaviour.
     """
     if not assertion.operands:
         return None

@@ -91,8 +91,15 @@ class Body:
         bindings = [each for each in self.names if each.text() == word and _may_bind(each)]
         outer = bindings[0].parent() if len(bindings) == 1 else None
         if outer and outer.kind() == "as_pattern_target":
-            return parts_of(outer.parent())[0]
+            # `with x as y` need not give x, but `with patch(...) as y` gives its mock.
+            entered = parts_of(outer.parent())[0]
+            return entered if entered.kind() == "call" else None
         return outer.field("right") if outer and outer.kind() == "assignment" else None
+
+    def repeats_a_call(self) -> bool:
+        """Then "exactly once" may be the point, as it is for a cache."""
+        calls = [each.text() for each in self.calls if self._is_subject(each)]
+        return len(set(calls)) < len(calls)
 
     def advice(self) -> str:
         """What to assert, in terms of the last call that looks like the code under test."""
