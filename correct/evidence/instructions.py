@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from urllib.parse import unquote
 
 from correct.git.snapshots import Snapshot
@@ -16,7 +15,8 @@ from correct.settings import Settings
 from correct.syntax.markdown import CODE_SPAN, Document
 
 STRONG = re.compile(
-    r"\b(?:never|always|must|do not|don['\u2019]t|avoid|forbidden|banned|prohibited)\b",
+    r"\b(?:(?<!is )(?<!are )(?:never|always)|must|do not|don['\u2019]t|avoid|forbidden|banned"
+    r"|prohibited)\b|^\W*rule\W*:",
     re.IGNORECASE,
 )
 DIRECTIVE = re.compile(
@@ -30,6 +30,8 @@ SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?][*_)]*\s+")
 QUALIFIES = re.compile(r"\W*(?:only )?(?:except|unless|instead)", re.IGNORECASE)
 SCOPE_KEY = re.compile(r"^(?:globs|applyTo|paths):(.*(?:\n[ \t]*-.*)*)", re.MULTILINE)
 ABOUT_TESTS = re.compile(r"(?:writing |unit )?test(?:s|ing)(?: \w+)?", re.IGNORECASE)
+OF_RULES = re.compile(r"\b(?:style|conventions|rules|lint\w*|quality|changelog|prs)\b", re.I)
+LABEL = 25  # characters: an opening as short as "**Draft.**" belongs to what follows
 EVERYTHING = {"*", "**", "**/*"}
 FOR_AGENTS = re.compile(
     r"(?:^|/)\.(?:agents?|claude|cursor|ai)/|(?:^|/)(?:style|conventions)", re.I
@@ -50,12 +52,11 @@ class Statement:
 
 
 def gather(snapshot: Snapshot, settings: Settings) -> list[Evidence]:
-    """Each written rule, dated today, since it holds for as long as it stands in the file."""
-    today = datetime.now(UTC).date().isoformat()
+    """Each written rule. Dating one takes git's blame, which is left to whoever needs it."""
     return [
         Evidence(
             source="instruction",
-            date=today,
+            date="",
             site=Site(None, each.path, each.line),
             occasions=frozenset({f"instruction:{each.words}"}),  # copies for other agents are one
             text=each.text,
@@ -106,18 +107,20 @@ def _statements(path: str, document: Document, folder: str) -> Iterator[Statemen
     table = find_table(path, document) or ()
     places = ", ".join(f"`{each}`" for each in _globs(document) or filter(None, [folder]))
     scope = f"In {places}: " if places else ""
-    section = ""
+    section, lists_rules = "", False
     tokens = document.tokens
     for index, token in enumerate(tokens):
         if token.type != "inline" or not token.map or token.map[0] in table:
             continue
         if tokens[index - 1].type == "heading_open":
             section = "In tests: " if ABOUT_TESTS.fullmatch(token.content) else ""
+            lists_rules = bool(OF_RULES.search(token.content))
             if not STRONG.search(token.content):
                 continue
         if NOTE_COMMAND not in token.content:
             for offset, words in _split(token.content):
-                is_rule = bool(DIRECTIVE.search(CODE_SPAN.sub("code", words)))
+                is_item = lists_rules and token.level > 1 and tokens[index - 1].tag == "p"
+                is_rule = is_item or bool(DIRECTIVE.search(CODE_SPAN.sub("code", words)))
                 yield Statement(path, token.map[0] + offset + 1, words, scope + section, is_rule)
 
 
@@ -142,7 +145,7 @@ def _split(paragraph: str) -> Iterator[tuple[int, str]]:
     for start, end in zip(starts, [*starts[1:], len(masked)], strict=True):
         sentence = masked[start:end]
         opens = STRONG.search(sentence) if has_rule else DIRECTIVE.search(sentence)
-        if opens and start and not QUALIFIES.match(sentence):
+        if opens and start > LABEL and not QUALIFIES.match(sentence):
             cuts.append(start)
         has_rule = has_rule or bool(opens)
     for start, end in zip(cuts, [*cuts[1:], len(masked)], strict=True):

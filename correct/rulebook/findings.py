@@ -21,6 +21,7 @@ VERSION = 1
 FILE = "findings.jsonl"
 # With this, git keeps the lines of both branches where it would report a conflict.
 KEEP_BOTH = f"/{FILE} merge=union"
+RETIRED = "Retired:"  # opens the dismissal of a retired rule, which a new note may bring back
 CONFLICT_MARKS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 
 

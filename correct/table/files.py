@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
+from correct.errors import CorrectError
 from correct.git.snapshots import Snapshot
 from correct.records.rule import Rule
 from correct.rulebook.agent_files import AgentFiles, find_table
 from correct.rulebook.findings import times_seen
-from correct.settings import Settings
+from correct.rulebook.rules import load_rules
+from correct.settings import Settings, load_settings
 from correct.syntax.markdown import Document
 from correct.table.block import with_table
-from correct.table.homes import homes, opening
+from correct.table.homes import homes, marked, opening
 from correct.table.rows import table_lines
 
 
@@ -34,3 +36,19 @@ def table_files(
             if text != document.bom + document.text:
                 changed[path] = text.encode("utf-8", "surrogateescape")
     return changed
+
+
+def drifted(snapshot: Snapshot) -> dict[str, bytes]:
+    """`table_files` for the repository's own rules. With nothing to compare, nothing passes."""
+    settings = load_settings(snapshot)
+    rules = load_rules(snapshot, settings)
+    if not rules and not settings.configured and not _has_table(AgentFiles(snapshot), settings):
+        raise CorrectError(
+            f"There is no rule in {settings.path('rules')}/, and no table. "
+            "Start with `correct init`, `correct note` or `correct fix`."
+        )
+    return table_files(snapshot, settings, rules)
+
+
+def _has_table(files: AgentFiles, settings: Settings) -> bool:
+    return bool(marked(files, homes(files, settings)))

@@ -31,14 +31,14 @@ def _generator_source(files: AgentFiles) -> list[str]:
     """ruler and rulesync overwrite the agents' files, so the table goes in what they read."""
     if sources := files.under(RULER):
         main = files.existing(f"{RULER}/AGENTS.md", f"{RULER}/instructions.md")
-        return _marked(files, sources) or main[:1] or [f"{RULER}/AGENTS.md"]
+        return marked(files, sources) or main[:1] or [f"{RULER}/AGENTS.md"]
     if sources := files.under(RULESYNC):
         main = [
             path
             for path in files.existing(*sources)
             if (document := files.document(path)) and ROOT_RULE.search(document.front_matter)
         ]
-        return _marked(files, sources) or main[:1] or [f"{RULESYNC}/correct.md"]
+        return marked(files, sources) or main[:1] or [f"{RULESYNC}/correct.md"]
     return []
 
 
@@ -48,11 +48,11 @@ def _read_by_agents(files: AgentFiles) -> list[str]:
     cursor = files.under(CURSOR)
     usual = files.existing(*AGENTS)[:1] + files.existing(COPILOT)
     if not files.existing(*AGENTS):  # Cursor reads AGENTS.md too
-        own = (_marked(files, cursor) or [f"{CURSOR}/correct.mdc"]) if cursor else []
+        own = (marked(files, cursor) or [f"{CURSOR}/correct.mdc"]) if cursor else []
         usual += own or files.existing(".cursorrules")
     # A table that somebody moved or copied is kept current where it stands.
     others = [*files.under(".claude/rules"), *files.under(".github/instructions"), *cursor]
-    chosen = usual + _marked(files, [*AGENTS, ".cursorrules", *importers, *imported, *others])
+    chosen = usual + marked(files, [*AGENTS, ".cursorrules", *importers, *imported, *others])
     # The innermost importer first, so that those which import it need no copy.
     for path in sorted(importers, key=lambda each: len(importers[each])):
         if not set(importers[path]) & set(chosen):
@@ -60,7 +60,7 @@ def _read_by_agents(files: AgentFiles) -> list[str]:
     return chosen or ["AGENTS.md"]
 
 
-def _marked(files: AgentFiles, paths: list[str]) -> list[str]:
+def marked(files: AgentFiles, paths: list[str]) -> list[str]:
     return [
         path
         for path in files.existing(*paths)

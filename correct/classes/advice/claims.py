@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from correct.classes.advice.grammar import (
     ABOUT_TESTS,
     CONDITION,
+    DESCRIPTION,
     EXCEPTION,
     IDIOM_PATTERNS,
     LEAD_IN,
@@ -120,7 +121,9 @@ def _qualified(claim: Claim, rest: str, wording: Wording) -> Claim | None:
     """The claim with what follows it in the clause, or None if that is not understood."""
     while rest:
         if not (qualifier := QUALIFIER.match(rest)):
-            return None
+            # In "`a`, `b` and `c` text pipes", the last words describe only the last name.
+            is_last_vague = claim.wrong[2:] and DESCRIPTION.fullmatch(rest)
+            return replace(claim, wrong=claim.wrong[:-1]) if is_last_vague else None
         said = {key: value for key, value in qualifier.groupdict().items() if value}
         if not said and EXCEPTION.search(qualifier[0]):
             return None

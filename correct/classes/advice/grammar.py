@@ -39,6 +39,7 @@ FORMS = (
     ("import", r"NEVER import(?:ing)? (?:anything )?(?:from )?WRONG(?: from PLACES)?"),
     ("import", r"PLACES NEVER (?:imports?(?: anything)?(?: from)?|depends? on) WRONG"),
     ("import", r"only OWNER (?:may |can |should )?imports? WRONG"),
+    ("length", r"(?:max(?:imum)? )?line[ -]length:? (?:is |of )?(?P<wrong>\d{2,3})(?: c[ho]\w+)?"),
     ("defer", r"import WRONG (?:lazily|inside (?:of )?functions?)"),
     ("keyword", r"NEVER USE WRONG without (?:PASS )?KEYWORD"),
     ("keyword", r"PASS KEYWORD (?:to|on|for|in|with|when USE) (?:every |all )?WRONG"),
@@ -89,6 +90,9 @@ QUALIFIER = re.compile(
 CONDITION = re.compile(
     r"(?:when|whenever|if|for|on|in|inside|within|while|during|to|with|after|before|where|only)\b",
     re.IGNORECASE,
+)
+DESCRIPTION = re.compile(
+    rf" (?!{CONDITION.pattern}|as\b|at\b|by\b|from\b|without\b|inside\b)[a-z]+ [a-z]+s"
 )
 EXCEPTION = re.compile(
     r"\b(?:unless|except|only (?:when|if|for)|(?:where|when|if) possible|never ?mind)\b"

@@ -47,6 +47,17 @@ IDIOMS = {
         "`error` in an exception handler drops the traceback.",
         "Call `exception` on the logger.",
     ),
+    "ANN001 ANN201 ANN202": Idiom(
+        r"(?:USE |add )?type (?:hints|annotations) (?:are )?(?:required|everywhere|(?=for all))"
+        r"|all functions MUST have type (?:hints|annotations)",
+        "A function lacks type hints.",
+        "Annotate its parameters and its result.",
+    ),
+    "D101 D102 D103": Idiom(
+        r"(?:all )?public (?:apis|functions|classes and functions) (?:MUST have|need) docstrings",
+        "A public class or function lacks a docstring.",
+        "Write one.",
+    ),
     "S602": Idiom(
         r"(?:BAN|NEVER pass )shell=true",
         "`shell=True` lets the shell interpret the command.",
@@ -57,7 +68,7 @@ IDIOMS = {
         "`assert` does nothing when Python runs with `-O`.",
         "Raise an exception.",
     ),
-    "PTH1": Idiom(
+    "PTH1 PTH2": Idiom(
         r"USE pathlib(?:\.path)?(?= for (?:all )?(?:file )?path)",
         "Paths are handled with `pathlib` here.",
         "Use `pathlib.Path` and its methods.",

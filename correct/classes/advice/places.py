@@ -59,7 +59,7 @@ def module_at(written: str, codebase: Codebase) -> str | None:
 
 def _globs(places: Sequence[str], codebase: Codebase, outer: Sequence[str]) -> list[str]:
     top = outer[0].removesuffix("**") if len(outer) == 1 and outer[0].endswith("/**") else ""
-    globs = []
+    globs: list[str] = []
     for place in places:
         if place.lower() in TEST_WORDS:
             globs += outer if role_of(top) == "test" else _tests(codebase, top)

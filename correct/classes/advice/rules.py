@@ -34,6 +34,7 @@ class Drafter:
         claim = self._restated(claim)
         build = {
             "idiom": self._idiom,
+            "length": self._length,
             "ban": self._ban,
             "import": self._import,
             "keyword": self._keyword,
@@ -42,7 +43,17 @@ class Drafter:
         if rule is None or (scope := scope_of(claim, self._codebase)) is None:
             return None
         exclude = (*scope.exclude, *self._owners(claim))
-        return replace(rule, paths=scope.paths, exclude=tuple(dict.fromkeys(exclude)))
+        # A text rule reads any file, so it keeps its own suffixes inside the folders named.
+        joined = (
+            f"{each}/{own}" if each.endswith("**") else each
+            for each in scope.paths
+            for own in rule.paths
+        )
+        return replace(
+            rule,
+            paths=tuple(joined) or scope.paths or rule.paths,
+            exclude=tuple(dict.fromkeys(exclude)),
+        )
 
     def _restated(self, claim: Claim) -> Claim:
         """Some wordings mean another form than they seem to."""
@@ -70,8 +81,16 @@ class Drafter:
 
     def _idiom(self, claim: Claim) -> Rule | None:
         idiom = IDIOMS[claim.wrong[0]]
-        rule = _rule("ruff", {"code": claim.wrong[0]}, idiom.says, idiom.instead)
+        rule = _rule(
+            "ruff", {"code": _one_or_list(claim.wrong[0].split())}, idiom.says, idiom.instead
+        )
         return rule if self._codebase.texts and "in_async" not in claim.marks else None
+
+    def _length(self, claim: Claim) -> Rule | None:
+        options = {"matches": rf"(?m)(?<=^.{{{claim.wrong[0]}}}).+"}
+        says = f"A line has over {claim.wrong[0]} characters."
+        rule = Rule("line-length", "text", says, "Wrap it.", options, paths=("*.py",))
+        return rule if self._codebase.texts and not claim.within and not claim.places else None
 
     def _ban(self, claim: Claim) -> Rule | None:
         if all(map(MARKER_COMMENT.fullmatch, claim.wrong)):
@@ -210,7 +229,8 @@ def _comment_ban(comments: tuple[str, ...]) -> Rule:
     patterns = (r"\s*".join(map(re.escape, re.findall(r"[\w-]+|\S", each))) for each in comments)
     options = {"matches": "|".join(rf"{each}\b" for each in patterns)}
     says = f"Do not add {_listed(list(comments))} comments."
-    return Rule(slug("no", comments[0]), "text", says, "Mend what the comment would hide.", options)
+    instead = "Mend what the comment would hide."
+    return Rule(slug("no", comments[0]), "text", says, instead, options, paths=("*.py",))
 
 
 def _rule(kind: str, options: dict[str, Any], says: str, instead: str) -> Rule:

@@ -26,7 +26,7 @@ FILLER = re.compile(
 )
 SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<=[.!?])\s+|\n\s*\n|\n\s*[-+*]\s")
 CLAUSE_END = re.compile(
-    r"(?<!forbidden)(?<!banned)[;:]\s|\s-{1,2}\s|[\u2013\u2014()]"
+    r"(?<!forbidden)(?<!banned)(?<!length)[;:]\s|\s-{1,2}\s|[\u2013\u2014()]"
     r"|,\s*(?:and |but |so )?(?=(?:always |instead |we |you (?:should )?)*"
     r"(?:use|call|prefer|pass|don't|do not|never (?:use|call|import|add)|avoid)\b)"
     r"|\sand (?=use\b)",

@@ -1,0 +1,92 @@
+"""A correction goes in: it is recorded, counted, and on a repeat turned into a check."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from correct.errors import CorrectError
+from correct.git.snapshots import DiskSnapshot
+from correct.pipeline.noting.capture import capture
+from correct.pipeline.noting.enforcing import enforce, widen
+from correct.pipeline.noting.repeats import Match, match_note, with_history
+from correct.proof.replay import replay
+from correct.records.noted import Noted
+from correct.records.rule import Rule
+from correct.rulebook.dismissed import load_dismissed
+from correct.rulebook.findings import RETIRED, Entry, findings_files, times_seen
+from correct.rulebook.rules import dump_rule, rule_path
+from correct.scan.enforcement import is_enforced
+from correct.settings import Settings, load_settings
+from correct.storage import locked
+from correct.table.disk import along_with_table, write_files
+
+
+@dataclass(frozen=True)
+class NoteOptions:
+    place: str | None = None  # FILE, FILE:LINE or FILE:FIRST-LAST
+    fix: bool = False
+    verify: str | None = None
+    progress: Callable[[str], None] = lambda line: None
+
+
+def note(root: Path, text: str, options: NoteOptions) -> Noted:
+    with locked(root):
+        snapshot = DiskSnapshot(root)
+        settings = load_settings(snapshot)
+        evidence, check = capture(snapshot, text, options.place)
+        match = match_note(evidence, check, snapshot, settings)
+        if check and not match.is_repeat:
+            match = with_history(match, root, options.progress)
+        noted = _record(match, snapshot, settings)
+        # The note is safe on disk by now, whatever becomes of the climb.
+        if options.fix and match.is_repeat and not noted.dismissed:
+            return _escalated(noted, match, DiskSnapshot(root), settings, options)
+        return noted
+
+
+def _record(match: Match, snapshot: DiskSnapshot, settings: Settings) -> Noted:
+    note, mistake = match.note, match.mistake
+    earlier = [i.evidence[0] for i in mistake.incidents if note not in i.evidence]
+    # Notes count for themselves, and a written rule is not a sighting of its mistake.
+    seen = sum(each.source not in ("note", "instruction") for each in earlier)
+    rule = match.rule or Rule(mistake.id, "prose", note.text, note.text, level="prose", seen=seen)
+    reason = "" if match.rule else load_dismissed(snapshot, settings).get(rule.id, "")
+    dismissed = "" if reason.startswith(RETIRED) else reason
+    files = findings_files(snapshot, settings, [Entry(note, rule.id, rule.seen)])
+    if not match.rule and not dismissed:
+        files[rule_path(settings, rule.id)] = dump_rule(rule)
+    write_files(snapshot.root, files)  # first, so that a broken table cannot lose the note
+    snapshot = DiskSnapshot(snapshot.root)
+    try:
+        table = along_with_table(snapshot, settings, {})
+    except CorrectError as error:
+        raise CorrectError(
+            f"The note is recorded, but the table is not updated. {error}"
+        ) from error
+    write_files(snapshot.root, table)
+    is_replayed = rule.kind not in ("prose", "command", "sync")
+    return Noted(
+        rule,
+        seen=times_seen(snapshot, settings, [rule])[rule.id],
+        is_repeat=match.is_repeat,
+        earlier=[each for each in earlier if each.site.path != rule_path(settings, rule.id)],
+        written=[*files, *table],
+        is_enforced=is_enforced(snapshot),
+        dismissed=dismissed,
+        outcome=replay(rule, note.example) if is_replayed and note.example else None,
+    )
+
+
+def _escalated(
+    noted: Noted, match: Match, snapshot: DiskSnapshot, settings: Settings, options: NoteOptions
+) -> Noted:
+    rule = replace(noted.rule, seen=noted.seen, last_seen=match.note.date)
+    if rule.kind == "prose":
+        result = enforce(rule, match, snapshot, options.verify, options.progress)
+    elif noted.outcome == "missed":
+        result = widen(rule, match, snapshot, settings)
+    else:
+        return noted
+    files = along_with_table(snapshot, settings, result.files)
+    write_files(snapshot.root, files)
+    return replace(noted, enforcement=result, written=[*dict.fromkeys([*noted.written, *files])])

@@ -1,0 +1,117 @@
+"""Whether a note repeats a rule in the table, a written rule or earlier evidence."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from correct.classes.incidents import group_incidents
+from correct.classes.prose import WRITTEN, evidence_of, join_prose
+from correct.classes.prose.wording import Remark
+from correct.evidence import instructions
+from correct.git.changes import commit_of
+from correct.git.snapshots import Snapshot
+from correct.proof.replay import replay
+from correct.records.evidence import Evidence, Site
+from correct.records.mistake import MistakeClass
+from correct.records.rule import Rule
+from correct.rulebook.findings import read_entries
+from correct.rulebook.ids import slug
+from correct.rulebook.rules import load_rules, rule_path
+from correct.rulebook.subjects import overlaps, subjects
+from correct.settings import Settings
+
+ID_WORDS = 6
+RECENT_COMMITS = 1000
+
+
+@dataclass(frozen=True)
+class Match:
+    note: Evidence
+    mistake: MistakeClass  # the note, with all that it repeats
+    check: Rule | None  # what this note alone asks for
+    rule: Rule | None = None  # the rule in the table that it belongs to
+
+    @property
+    def is_repeat(self) -> bool:
+        return self.rule is not None or len(self.mistake.incidents) > 1
+
+
+def match_note(note: Evidence, check: Rule | None, snapshot: Snapshot, settings: Settings) -> Match:
+    rules = load_rules(snapshot, settings)
+    entries = read_entries(snapshot, settings)
+    # A rule in the table is a written rule like any other, and is grouped like one.
+    stand_ins = {rule_path(settings, rule.id): rule for rule in rules}
+    earlier = [
+        *(_as_written(path, rule) for path, rule in stand_ins.items()),
+        *(entry.evidence for entry in entries),
+        *instructions.gather(snapshot, settings),
+    ]
+    joined = join_prose([], [*earlier, note], snapshot)
+    mistake = next((each for each in joined if note in evidence_of(each)), None)
+    kin = evidence_of(mistake) if mistake else [note]
+    ids = [stand_ins[each.site.path].id for each in kin if each.site.path in stand_ins]
+    ids += [entry.rule for entry in entries if entry.evidence in kin]
+    rule = _home(note, check, rules, ids, snapshot)
+    if rule:
+        kin = [*kin, *(e.evidence for e in entries if e.rule == rule.id and e.evidence not in kin)]
+    best = (mistake.rule if mistake else None) or check
+    name = rule.id if rule else best.id if best else _unused_id(note.text, rules)
+    mistake = mistake or MistakeClass(name, note.text, note.text, (), "prose")
+    return Match(
+        note, replace(mistake, id=name, rule=best, incidents=group_incidents(kin)), check, rule
+    )
+
+
+def with_history(match: Match, root: Path, progress: Callable[[str], None]) -> Match:
+    """Adds the recent commits that made the very same correction."""
+    from correct.git.history import History
+    from correct.pipeline.audit import AuditOptions, audit
+
+    if commit_of(root, "HEAD") is None:
+        return match
+    progress("Looking for the same correction in recent commits")
+    note = match.note
+    dates = sorted(commit.date for commit in History(root).commits())
+    since = dates[-RECENT_COMMITS:][0]
+    result = audit(root, AuditOptions(since=since, extra=[note]))
+    found = next((each for each in result.classes if note in evidence_of(each)), None)
+    return (
+        replace(match, mistake=replace(found, rule=found.rule or match.check)) if found else match
+    )
+
+
+def _as_written(path: str, rule: Rule) -> Evidence:
+    text = " ".join(dict.fromkeys((rule.says, rule.instead)))
+    return Evidence("instruction", "", Site(None, path, 1), frozenset({WRITTEN}), text)
+
+
+def _home(
+    note: Evidence,
+    check: Rule | None,
+    rules: Sequence[Rule],
+    ids: Sequence[str],
+    snapshot: Snapshot,
+) -> Rule | None:
+    """The rule with the same check, or else one that its words or its code point to."""
+    remark = Remark(note)
+
+    def is_named_and_fires(rule: Rule) -> bool:
+        words = (name.rpartition(".")[2] for name in subjects(rule))
+        is_named = check is None and any(map(remark.says, words))
+        return bool(is_named and note.example and replay(rule, note.example) == "caught")
+
+    checks_first = sorted(rules, key=lambda rule: rule.kind == "prose")
+    candidates = (
+        *(rule for rule in checks_first if check and overlaps(rule, check)),
+        *(rule for rule in checks_first if rule.id in ids),
+        *(rule for rule in rules if rule.instead.casefold() == note.text.casefold()),
+        *filter(is_named_and_fires, rules),
+    )
+    return next(iter(candidates), None)
+
+
+def _unused_id(text: str, rules: Sequence[Rule]) -> str:
+    base = slug(*text.replace("'", "").split()[:ID_WORDS])[:60].rstrip("-")
+    taken = {rule.id for rule in rules}
+    names = (base, *(f"{base}-{number}" for number in range(2, len(taken) + 3)))
+    return next(name for name in names if name not in taken)

@@ -1,0 +1,74 @@
+"""What `note` tells the person or agent who was corrected: what happened, and what to do next."""
+
+from collections.abc import Iterator
+
+from correct.records.noted import Enforcement, Noted
+from correct.report.audit_words import count, place
+from correct.report.findings import printable
+
+SITES_SHOWN = 5
+SOURCES = {
+    "instruction": "a written rule",
+    "fix": "a commit that fixed it",
+    "note": "an earlier note",
+    "loop": "a loop's finding",
+    "workaround": "a workaround comment",
+}
+
+
+def describe(noted: Noted) -> str:
+    lines = [*_standing(noted), *_escalation(noted), f"Wrote {', '.join(noted.written)}."]
+    return "\n".join(map(printable, lines))
+
+
+def _standing(noted: Noted) -> Iterator[str]:
+    rule, seen = noted.rule, f"seen {count(noted.seen, 'time')}"
+    if noted.dismissed:
+        yield f"Noted. {rule.id} was dismissed ({noted.dismissed}), so the table stays as it is."
+    elif not noted.is_repeat:
+        yield f"Noted as the rule {rule.id}. Nothing enforces it yet."
+    elif rule.kind == "prose":
+        yield f"This is a repeat of {rule.id}, {seen}, and nothing was enforcing it."
+        for each in noted.earlier[-SITES_SHOWN:]:
+            where = each.site.commit[:10] if each.site.commit else place(each)
+            yield f"  {SOURCES.get(each.source, each.source)} {each.date} {where}".replace(
+                "  ", " "
+            )
+    elif noted.outcome == "missed":
+        yield f"This is a repeat of {rule.id}, {seen}, and it got past the check."
+    else:
+        catches = "catches it" if noted.outcome == "caught" else "enforces it"
+        yield f"This is a repeat of {rule.id}, {seen}. `correct scan` already {catches}."
+        yield from _ungated(noted)
+
+
+def _escalation(noted: Noted) -> Iterator[str]:
+    result, is_prose = noted.enforcement, noted.rule.kind == "prose"
+    if result is None:
+        if noted.is_repeat and not noted.dismissed and (is_prose or noted.outcome == "missed"):
+            yield f"With --fix, a note like this {'makes a' if is_prose else 'widens the'} check."
+        return
+    if result.rule is None:
+        yield "It stays prose." if is_prose else "The check stays as it is."
+    else:
+        verb = "is now enforced" if is_prose else "is widened"
+        yield f"{result.rule.id} {verb}, at the {result.rule.level} level: {result.rule.says}"
+        yield from (f"  proof: {each}" for each in result.proof)
+    yield from (f"  not {each.level}: {each.why}" for each in result.declined)
+    if result.rule:
+        yield from _to_mend(result)
+        yield from _ungated(noted)
+
+
+def _to_mend(result: Enforcement) -> Iterator[str]:
+    if result.known:
+        yield f"The baseline excuses {count(result.known, 'older violation')}."
+    if failing := result.failing:
+        sites = ", ".join(f"{each.path}:{each.line}" for each in failing[:SITES_SHOWN])
+        more = f" and {len(failing) - SITES_SHOWN} more" if failing[SITES_SHOWN:] else ""
+        yield f"`correct scan` fails until you mend {sites}{more}. {failing[0].help}"
+
+
+def _ungated(noted: Noted) -> Iterator[str]:
+    if not noted.is_enforced:
+        yield "No hook or CI step runs `correct scan` here. `correct init` sets them up."

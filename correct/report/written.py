@@ -1,0 +1,92 @@
+"""`table --audit`, as text and as JSON."""
+
+import json
+from collections.abc import Iterator, Sequence
+from textwrap import fill, shorten
+
+from correct.records.written import Written
+from correct.report.audit_words import count
+from correct.report.findings import printable
+from correct.rulebook.rules import dump_rule
+
+WIDTH = 100
+MAX_QUOTE = 180
+SITES_SHOWN = 2
+HEADINGS = {
+    "enforceable": "Nothing enforces these, but a check could",
+    "enforced": "Enforced",
+    "prose": "Nothing enforces these, and no check could be stated",
+    "description": "Not rules, but they name what is gone",
+}
+
+
+def as_json(rows: Sequence[Written]) -> str:
+    rules = [
+        {
+            "path": row.path,
+            "line": row.line,
+            "text": row.text,
+            "status": row.status,
+            "enforced_by": row.enforced_by or None,
+            "remark": row.remark or None,
+            "rule": row.check and {"id": row.check.id, "toml": dump_rule(row.check).decode()},
+            "breaks": [{"path": each.path, "line": each.line} for each in row.breaks],
+            "gone": row.gone,
+        }
+        for row in rows
+    ]
+    return json.dumps({"rules": rules}, indent=2)
+
+
+def as_text(rows: Sequence[Written]) -> str:
+    if not rows:
+        return "No written rule was found in AGENTS.md, CLAUDE.md, or Cursor's or Copilot's files."
+    lines = []
+    for status, heading in HEADINGS.items():
+        if chosen := [row for row in rows if row.status == status]:
+            lines += [f"{heading} ({len(chosen)})", ""]
+            lines += [line for row in chosen for line in (*_row(row), "")]
+    return "\n".join([*lines, _summary(rows)])
+
+
+def _row(row: Written) -> Iterator[str]:
+    quote = shorten(row.text.replace("**", ""), MAX_QUOTE, placeholder=" ...")
+    yield _filled(f"{row.path}:{row.line}: {quote}", "  ")
+    facts = {"enforced by": row.enforced_by}
+    if check := row.check:
+        scope = f", in {', '.join(check.paths)}" if check.paths else ""
+        sites = ", ".join([*dict.fromkeys(f"{e.path}:{e.line}" for e in row.breaks)][:SITES_SHOWN])
+        broken = f"broken {count(len(row.breaks), 'time')}, as at {sites}"
+        facts["check"] = (
+            "" if row.enforced_by else f"{check.id} ({check.kind}{scope}). {check.says}"
+        )
+        facts["today"] = broken if row.breaks else "nothing breaks it"
+    facts |= {"but": row.remark, "gone": ", ".join(row.gone)}
+    yield from (_filled(f"{label}: {fact}", "      ") for label, fact in facts.items() if fact)
+
+
+def _filled(text: str, indent: str) -> str:
+    return fill(
+        printable(text),
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=f"{indent}  ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _is_worth_landing(row: Written) -> bool:
+    return bool(row.breaks) and not row.enforced_by and not row.remark
+
+
+def _summary(rows: Sequence[Written]) -> str:
+    statuses = [row.status for row in rows if row.is_rule]
+    broken = [row.check.id for row in rows if row.check and _is_worth_landing(row)]
+    summary = (
+        f"{count(len(statuses), 'written rule')}: {statuses.count('enforced')} enforced, "
+        f"{statuses.count('enforceable')} enforceable, {statuses.count('prose')} prose. "
+        f"Statements that name what is gone: {sum(bool(row.gone) for row in rows)}."
+    )
+    command = f"correct fix {' '.join(dict.fromkeys(broken))}"
+    return f"{summary}\nA violation proves a check. To land those: {command}" if broken else summary
