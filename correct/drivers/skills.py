@@ -2,25 +2,25 @@
 
 import os
 import re
-from collections.abc import Mapping
-from difflib import unified_diff
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from correct.evidence.transcripts.events import printable
+from correct.model.edits import diff
 from correct.model.replies import one_line
 from correct.redaction import redact
 from correct.rulebook.agent_files import AgentFiles
-from correct.syntax.markdown import LINE, Document
+from correct.syntax.markdown import Document
 
 SKILL_FILE = "SKILL.md"
 NAME = re.compile(r"(?=.{1,64}\Z)[a-z0-9]+(-[a-z0-9]+)*")
 LONGEST_DESCRIPTION = 1024
 
 
-def project_skills(files: AgentFiles, paths: list[str]) -> dict[str, Document]:
+def project_skills(files: AgentFiles, paths: Iterable[str]) -> dict[str, Document]:
     """By real path, since one skill is often linked into several agents' folders."""
     found = files.existing(*sorted(path for path in paths if path.endswith(f"/{SKILL_FILE}")))
     return {path: document for path in found if (document := files.document(path))}
@@ -63,5 +63,4 @@ def with_endings_of(old: str, new: str) -> str:
 
 def changes(path: str, old: str, new: str) -> str:
     """A diff to show to the user."""
-    rows = unified_diff(LINE.findall(old), LINE.findall(new), path, path, n=1)
-    return redact(printable("\n".join(row.rstrip("\r\n") for row in rows)))
+    return redact(printable(diff({path: old}, {path: new})))

@@ -32,6 +32,7 @@ def site(evidence):
         "no, use the helper",
         "Don\N{RIGHT SINGLE QUOTATION MARK}t mock the database.",
         "We never import models at load time.",
+        "No, can you keep the old name?",
         "You forgot the migration.",
         "Use pathlib instead of os.path",
         "Why did you use print instead of the logger?",
@@ -47,6 +48,7 @@ def test_corrections_are_recognised(words):
     [
         "Now add a test.",
         "No worries, go on.",
+        "It says:\nNo matching commits found.",
         "I don't know why it fails.",
         "Should we use a queue instead?",
         "Have a look, but don't change anything.",

@@ -115,7 +115,8 @@ def test_a_terminal_is_asked_item_by_item(repo, decide):
     os.write(keyboard, b"n\ny\n")
     command = [sys.executable, "-m", "correct", "reflect", *MODEL]
     subprocess.run(command, cwd=repo.root, stdin=terminal, capture_output=True, check=True)
-    os.close(keyboard), os.close(terminal)
+    os.close(keyboard)
+    os.close(terminal)
     assert changed(repo) == f"M {SKILL}"
 
 

@@ -34,7 +34,8 @@ class Home:
 def find_home(head: CommitSnapshot, name: str, transcripts: Sequence[Transcript]) -> Home:
     ending = f"{name}/{SKILL_FILE}"
     named = [path for path in head.paths if path.endswith(f"/{ending}")]
-    for path, document in project_skills(AgentFiles(head), named).items():
+    if tracked := project_skills(AgentFiles(head), named):
+        path, document = tracked.popitem()
         return Home(path, document.bom + document.text, last_changed(head.root, path))
     files = [head.root / folder / ending for folder in PROJECT_FOLDERS]
     inside = [file for file in files if file.resolve().is_relative_to(head.root.resolve())]

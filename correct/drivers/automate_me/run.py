@@ -76,7 +76,7 @@ def automate(root: Path, options: Options, model: Model, ask: Ask | None) -> Ite
 def _habits(
     model: Model, head: CommitSnapshot, home: Home, slices: list[list[list[Line]]], ask: Ask | None
 ) -> list[Habit]:
-    skills = catalogue(project_skills(AgentFiles(head), list(head.paths)))
+    skills = catalogue(project_skills(AgentFiles(head), head.paths))
     skills.pop(home.path, None)
     existing = redact(home.text)
     habits = find_habits(model, slices, existing, skills)

@@ -9,7 +9,7 @@ from correct.evidence.transcripts.outline import Line, outline
 
 SLICES = 3
 SLICE_SIZE = 150_000  # characters
-SMALLEST_SHARE = 3000
+MOST_CONVERSATIONS = 20  # in a slice, so that each has room for its longest message
 
 
 def cut(transcripts: Sequence[Transcript], since: datetime) -> list[list[Transcript]]:
@@ -27,7 +27,7 @@ def cut(transcripts: Sequence[Transcript], since: datetime) -> list[list[Transcr
 
 def conversations(transcripts: Sequence[Transcript], since: datetime) -> list[list[Line]]:
     """One slice, with its lines numbered straight through. Tool output says nothing of the user."""
-    latest = transcripts[-SLICE_SIZE // SMALLEST_SHARE :]
+    latest = transcripts[-MOST_CONVERSATIONS:]
     found: list[list[Line]] = []
     for each in latest:
         events = (e for e in _events_since(each, since) if e.kind not in ("result", "failure"))

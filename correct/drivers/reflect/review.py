@@ -73,7 +73,7 @@ class Panel:
         instructions = self._files.existing(*self._files.known)
         self._documents = {
             **{path: each for path in instructions if (each := self._files.document(path))},
-            **project_skills(self._files, list(self.snapshot.paths)),
+            **project_skills(self._files, self.snapshot.paths),
         }
         self._lines = {
             each.number: each for each in outline(self.transcript.events(), OUTLINE_SIZE)

@@ -7,19 +7,21 @@ LONGEST_CORRECTION = 500
 SHORT_MESSAGE = 300
 LONGEST_MESSAGE = 1500  # without pasted blocks; more is a plan, a review or a log
 
-PASTED = re.compile(r"```.*?(?:```|\Z)|^(?:>|\t| {4}).*?$", re.DOTALL | re.MULTILINE)
+PASTED = re.compile(
+    r"```.*?(?:```|\Z)|^(?:>|\t| {4}|\$ |[^\n]*[─│➜]).*?$", re.DOTALL | re.MULTILINE
+)
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n+")
 CLAUSE = r"(?:^|[,;:.] |\s[-–—]+\s|\b(?:but|and|so|also|please|pls|just|no),? )"  # noqa: RUF001
 HARMLESS = r"worry|know|mind|think|care|called|\w+ anything"
 CUES = (
-    r"^(?:no|nope|nah|wrong|wait,? no)\b(?!,? (?:worries|problem|idea|need|thanks|rush|such))",
+    r"^(?:no[,.!:;]|(?:nope|nah|wrong|wait,? no)\b)",
     rf"{CLAUSE}(?:do not|don'?t|never|stop \w+ing|avoid)\b(?! (?:{HARMLESS}))",
     rf"{CLAUSE}always \w+",
     r"\b(?:we|you) (?:never|always|must(?: not|n'?t)?|should(?: not|n'?t| never| always| have))\b",
     r"\bwe (?:do not|don'?t) (?:use|call|do|import|write|allow|put)\b",
     r"\b(?:should|must) (?:always|never|use|go through)\b",
     r"\byou (?:forgot|missed|broke|ignored|keep|did not|didn'?t|were (?:not )?supposed)\b",
-    r"\b(?:i (?:already |just )?(?:told you|said)|not what i (?:asked|meant|want))",
+    r"\b(?:i (?:already |just )?(?:told you|said|undid|reverted)|not what i (?:asked|meant|want))",
     r"\b(?:that|this|it)(?:'?s| is| was) (?:wrong|incorrect|not (?:right|correct|how|allowed))",
     r"\b(?:use|call|prefer|pass)\b.{1,80}(?:\bnot|\bnever) \S",
     r"\bprefer\b.{1,80}\b(?:over|to)\b",
@@ -27,6 +29,8 @@ CUES = (
 )
 CUE = re.compile("|".join(CUES), re.IGNORECASE)
 REPROACH = re.compile(r"\bwhy (?:did|do|are|would)(?:n'?t)? you\b|\bplease\b", re.I)
+# Only as a message's first word: further down, "No files found" is a program speaking.
+OPENING = re.compile(r"no\b(?! (?:worries|problem|idea|need|thanks|rush|such))", re.IGNORECASE)
 CONTRAST = re.compile(r"\b(?:instead|rather than)\b", re.IGNORECASE)  # common in pasted text
 ADVICE = re.compile(r"\b(?:use|using|should|must|needs?|missing|pass|wrap|replace)\b", re.I)
 CODE = re.compile(r"`[^`\n]+`|\b\w+(?:\.\w+)+|\b\w+[(=]|\b\w*(?:_|[a-z][A-Z])\w*")
@@ -47,11 +51,12 @@ def correcting_words(message: str) -> str:
     """The sentences that plainly correct, with their neighbours. Empty when there are none."""
     sentences = _sentences(message)
     short = sum(map(len, sentences)) <= SHORT_MESSAGE
-    first = next((i for i, each in enumerate(sentences) if _corrects(each, short)), None)
+    plain = (i for i, each in enumerate(sentences) if _corrects(each, short))
+    first = 0 if sentences and OPENING.match(sentences[0]) else next(plain, None)
     if first is None:
         return ""
     # What was wrong tends to come just before, and what to do in its place to follow.
-    kept = sentences[max(first - 1, 0) :]
+    kept = sentences[max(first - 1, 0) : first + 3]
     while len(kept) > 2 and len(" ".join(kept)) > LONGEST_CORRECTION:
         kept.pop()
     return " ".join(kept)

@@ -83,7 +83,7 @@ def _typed(text: str) -> Events:
 
 def _text_events(path: Path) -> Events:
     for marker, body in _sections(path):
-        if marker == "user:":
+        if marker == "user:" and QUERY.search(body):  # or else it is a line of some file
             yield from _typed(body)
         elif marker == "[Tool call]":
             name, *parts = FIELD.split(body.removesuffix("\n\n") + "\n")

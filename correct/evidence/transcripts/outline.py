@@ -16,7 +16,8 @@ SHARES: dict[Kind, float] = {
     "failure": 0.12,
     "result": 0.06,
 }
-LABEL_LENGTH = 20
+LABEL_LENGTH = 25
+INDENT = "    "
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,15 @@ class Line:
 
 
 def outline(events: Iterable[Event], size: int) -> list[Line]:
-    """About `size` characters. Of a kind that exceeds its share, the latest events are kept."""
+    """About `size` characters. Past that, the kind most over its share loses its oldest events."""
     kept: defaultdict[Kind, deque[tuple[int, Event]]] = defaultdict(deque)
     used: Counter[Kind] = Counter()
     for number, event in enumerate(events, 1):
         kept[event.kind].append((number, event.shortened()))
         used[event.kind] += _cost(event)
-        while used[event.kind] > size * SHARES[event.kind] and len(kept[event.kind]) > 1:
-            used[event.kind] -= _cost(kept[event.kind].popleft()[1])
+        while used.total() > size:
+            greediest = max(kept, key=lambda kind: used[kind] / SHARES[kind])
+            used[greediest] -= _cost(kept[greediest].popleft()[1])
     ordered = sorted(each for ones in kept.values() for each in ones)
     return [Line(number, event.kind, event.text) for number, event in ordered]
 
@@ -46,8 +48,9 @@ def outline(events: Iterable[Event], size: int) -> list[Line]:
 def render(lines: Iterable[Line]) -> str:
     """Continuations are indented, so that a tool's output cannot pose as the user's line."""
     texts = (f"[{line.number}] {line.kind}: {line.text}" for line in lines)
-    return "\n".join(text.replace("\n", "\n    ") for text in texts)
+    return "\n".join(text.replace("\n", "\n" + INDENT) for text in texts)
 
 
 def _cost(event: Event) -> int:
-    return LABEL_LENGTH + min(len(event.raw), LONGEST[event.kind])
+    shown = event.raw[: LONGEST[event.kind]]
+    return LABEL_LENGTH + len(shown) + len(INDENT) * shown.count("\n")
