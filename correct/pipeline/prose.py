@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from correct.classes.fitting import Census, key_of
 from correct.classes.guards import Guards
 from correct.classes.incidents import group_incidents
 from correct.classes.prose import WRITTEN, evidence_of, join_prose, worth_dating
@@ -17,17 +18,19 @@ from correct.evidence import instructions, workarounds
 from correct.git.blame import Blame
 from correct.git.history import History
 from correct.git.snapshots import CommitSnapshot, DiskSnapshot
+from correct.globs import matcher
 from correct.memo import Memo
+from correct.pipeline.census import HeadScanner
 from correct.pipeline.replaying import with_examples
 from correct.proof.replay import prove_on, replay
 from correct.records.evidence import Evidence, Incident, Site
 from correct.records.example import Example
 from correct.records.finding import Finding
 from correct.records.mistake import MistakeClass
+from correct.records.rule import Rule
 from correct.roles import role_of
 from correct.rulebook.dismissed import remember_shown
 from correct.rulebook.findings import read_findings
-from correct.scan.engine import evaluate
 from correct.settings import Settings
 from correct.storage import cache_folder
 from correct.syntax.excerpt import excerpt
@@ -73,7 +76,9 @@ def add_prose(
     recent = [e for e in evidence if e.source == "instruction" or e.date >= (options.since or "")]
     joined = join_prose(mined, recent, snapshot, partial(_fixes_of, history, slips))
     known = {each.id: each for each in mined}
-    formed = _at_the_head([each for each in joined if each.id not in known], snapshot, settings)
+    formed = _at_the_head(
+        [each for each in joined if each.id not in known], snapshot, settings, memo
+    )
     classes = []
     for found in [*(each for each in joined if each.id in known), *formed]:
         if found is not known.get(found.id):
@@ -154,18 +159,29 @@ def _fixes_of(history: History, slips: Sequence[Slip], found: MistakeClass) -> l
 
 
 def _at_the_head(
-    formed: Sequence[MistakeClass], snapshot: CommitSnapshot, settings: Settings
+    formed: Sequence[MistakeClass], snapshot: CommitSnapshot, settings: Settings, memo: Memo
 ) -> Iterator[MistakeClass]:
     """With their guards and open findings. A written rule that nothing breaks is no class."""
-    rules = [each.rule for each in formed if each.rule]
-    paths = (path for path in snapshot.paths if role_of(path) != "foreign")
-    findings = evaluate(snapshot, rules, paths=paths, settings=settings).findings if rules else ()
+    excluded = matcher(settings.exclude)
+    paths = [p for p in snapshot.paths if role_of(p) != "foreign" and not excluded(p)]
+    # These rules may be about any language, so they keep a census apart from the miner's.
+    scanner = HeadScanner(snapshot, paths, memo.section("prose").setdefault("census", Memo(None)))
+    census = scanner.run((each.rule.kind, dict(each.rule.options)) for each in formed if each.rule)
     for found in formed:
-        breaches = tuple(each for each in findings if each.rule == found.id)
+        breaches = _breaches(found.rule, census) if found.rule else ()
         if breaches or len(found.incidents) > 1:
             evidence = [*evidence_of(found), *_breach_of_written(found, breaches, snapshot)]
             guard = Guards(snapshot).of(found.rule) if found.rule else ""
             yield replace(found, incidents=group_incidents(evidence), open=breaches, guard=guard)
+
+
+def _breaches(rule: Rule, census: Census) -> tuple[Finding, ...]:
+    found = (
+        each for each in census[key_of((rule.kind, dict(rule.options)))] if rule.covers(each.path)
+    )
+    return tuple(
+        sorted(replace(e, rule=rule.id, message=rule.says, help=rule.instead) for e in found)
+    )
 
 
 def _breach_of_written(

@@ -1,7 +1,7 @@
 """The few lines of an example that show the mistake and its fix, paired for display."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from textwrap import dedent
@@ -17,13 +17,14 @@ MAX_WIDTH = 300
 class Line:
     number: int
     text: str
+    changed: bool  # by this fix; what else its commit did nearby is only context
 
 
 @dataclass(frozen=True)
 class Block:
-    """A run of lines that the fix kept, or that it changed."""
+    """A run of lines that is the same on both sides, or that differs."""
 
-    changed: bool
+    is_same: bool
     old: list[Line]
     new: list[Line]
 
@@ -32,27 +33,42 @@ class Block:
         return list(zip_longest(self.old, self.new))
 
 
-def blocks(example: Example, context: int = CONTEXT) -> list[Block]:
+def blocks(example: Example) -> list[Block]:
     before = _split(example.before)
     if example.after is None:
-        first, last = example.lines or (1, len(before))
-        (shown,) = _dedented(_window(before, (first, last), context))
-        return [Block(first <= each.number <= last, [each], []) for each in shown]
+        (shown,) = _dedented(_window(before, example.lines or (1, len(before))))
+        return [Block(not each.changed, [each], []) for each in shown]
     after = _split(example.after)
-    site, fixed = example.lines, example.fixed_lines
-    if site is None or fixed is None:
-        site, fixed = _first_change(before, after)
-    old, new = _dedented(_window(before, site, context), _window(after, fixed, context))
-    matcher = SequenceMatcher(None, [each.text for each in old], [each.text for each in new])
-    return [Block(tag != "equal", old[a:b], new[c:d]) for tag, a, b, c, d in matcher.get_opcodes()]
+    site, fixed = _first_change(before, after)
+    if not example.lines or not example.fixed_lines:
+        return _compared(before, site, after, fixed)
+    found = _compared(before, example.lines, after, example.fixed_lines)
+    is_mended_here = any(line.changed for each in found for line in (*each.old, *each.new))
+    # An undefined name, for one, is mended by an import far above it.
+    return found if is_mended_here else _compared(before, example.lines, after, fixed)
 
 
-def unified(example: Example, context: int = CONTEXT) -> Iterator[str]:
+def unified(example: Example) -> Iterator[str]:
     """Lines that open with "-", "+" or a space."""
-    for block in blocks(example, context):
-        yield from (f"{'-' if block.changed else ' '} {each.text}".rstrip() for each in block.old)
-        if block.changed:
-            yield from (f"+ {each.text}".rstrip() for each in block.new)
+    for block in blocks(example):
+        signs = ((" ", block.old),) if block.is_same else (("-", block.old), ("+", block.new))
+        for sign, lines in signs:
+            yield from (f"{sign} {e.text}".rstrip() for e in lines if e.changed or block.is_same)
+
+
+def _compared(before: list[str], site: Lines, after: list[str], fixed: Lines) -> list[Block]:
+    old, new = _dedented(_window(before, site), _window(after, fixed))
+    matcher = SequenceMatcher(None, [each.text for each in old], [each.text for each in new])
+    return [
+        Block(True, _unchanged(old[a:b]), _unchanged(new[c:d]))
+        if tag == "equal"
+        else Block(False, old[a:b], new[c:d])
+        for tag, a, b, c, d in matcher.get_opcodes()
+    ]
+
+
+def _unchanged(lines: list[Line]) -> list[Line]:
+    return [replace(each, changed=False) for each in lines]
 
 
 def _split(text: str) -> list[str]:
@@ -69,15 +85,16 @@ def _first_change(before: list[str], after: list[str]) -> tuple[Lines, Lines]:
     return (start + 1, start + old_end), (start + 1, start + new_end)
 
 
-def _window(lines: list[str], site: Lines, context: int) -> list[Line]:
-    first = max(site[0] - context, 1)
-    last = min(site[1] + context, first + MAX_LINES - 1, len(lines))
+def _window(lines: list[str], site: Lines) -> list[Line]:
+    first = max(site[0] - CONTEXT, 1)
+    last = min(site[1] + CONTEXT, first + MAX_LINES - 1, len(lines))
     filled = [number for number in range(first, last + 1) if lines[number - 1].strip()]
     numbers = range(filled[0], filled[-1] + 1) if filled else ()
-    return [Line(n, lines[n - 1].expandtabs(4).rstrip()[:MAX_WIDTH]) for n in numbers]
+    texts = {n: lines[n - 1].expandtabs(4)[:MAX_WIDTH].rstrip() for n in numbers}
+    return [Line(n, text, changed=site[0] <= n <= site[1]) for n, text in texts.items()]
 
 
 def _dedented(*windows: list[Line]) -> list[list[Line]]:
     """Without the indentation that all the windows share."""
     texts = iter(dedent("\n".join(each.text for lines in windows for each in lines)).split("\n"))
-    return [[Line(each.number, next(texts)) for each in lines] for lines in windows]
+    return [[replace(each, text=next(texts)) for each in lines] for lines in windows]

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from textwrap import wrap
+from itertools import chain, count
+from textwrap import dedent, wrap
 
-from correct.records.evidence import Evidence
+from correct.records.evidence import Evidence, Incident
 from correct.records.mistake import Audit, MistakeClass
 from correct.report import audit_words as words
 from correct.report.audit_diffs import unified
 
 WIDTH = 100
 INDENT = " " * 4
+DETAILED = 10  # the classes after these get two lines each
 BRIEF_DIFFS = 2
 BRIEF_DIFF_LINES = 3  # of each side
 BRIEF_OPEN = 2
@@ -19,12 +21,14 @@ UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udf
 
 def render(audit: Audit) -> str:
     lines = [f"{audit.repository} at {audit.head[:8]}: {words.headline(audit)}.", ""]
-    for rank, found in enumerate(audit.classes, 1):
+    for rank, found in enumerate(audit.classes[:DETAILED], 1):
         lines += [*_brief(found, rank), ""]
+    if rest := audit.classes[DETAILED:]:
+        lines += [*chain(*map(_mention, rest, count(DETAILED + 1))), ""]
     if not audit.classes:
         lines += [words.NOTHING_FOUND, ""]
     for title, tally in words.tallies(audit).items():
-        lines += _labelled(title, "; ".join(f"{what}: {n:,}" for what, n in tally.items()), "")
+        lines += [f"{title}:", *(f"{number:>10,}  {what}" for what, number in tally.items())]
     return _joined([*lines, "", *wrap(words.next_step(audit), WIDTH, break_on_hyphens=False)])
 
 
@@ -37,12 +41,7 @@ def explain(found: MistakeClass) -> str:
         lines += ["", f"Open at the head: {len(found.open)}"]
         lines += [f"{INDENT}{f.path}:{f.line}: {f.source_line.strip()[:WIDTH]}" for f in found.open]
     for number, incident in enumerate(found.incidents, 1):
-        lines += ["", f"Incident {number}"]
-        shown = words.telling(incident, found)
-        for evidence in incident.evidence:
-            lines += _site(evidence, found)
-            if evidence is shown and evidence.example:
-                lines += [2 * INDENT + each for each in unified(evidence.example)]
+        lines += ["", f"Incident {number}", *_incident(incident, found)]
     return _joined(lines)
 
 
@@ -67,30 +66,43 @@ def _brief(found: MistakeClass, rank: int) -> Iterator[str]:
         yield from (_cut(2 * INDENT + each) for each in _gist(evidence))
 
 
+def _mention(found: MistakeClass, rank: int) -> list[str]:
+    facts = [found.level, words.count(len(found.incidents), "incident")]
+    if found.rule:
+        facts += [words.verdict(found), f"{len(found.open)} open"]
+    return [f"{rank}. {found.id} [{', '.join(facts)}]", _cut(INDENT + found.mistake)]
+
+
 def _gist(evidence: Evidence) -> Iterator[str]:
-    if evidence.source != "fix" or not evidence.example:
+    if evidence.text and (evidence.source != "fix" or not evidence.example):
         yield f'"{words.quote(evidence, WIDTH - 2 * len(INDENT) - 2)}"'
-    diff = list(unified(evidence.example, context=0)) if evidence.example else []
+    diff = list(unified(evidence.example)) if evidence.example else []
     for sign in "-+":
-        yield from [each for each in diff if each.startswith(f"{sign} ")][:BRIEF_DIFF_LINES]
+        code = [each[2:] for each in diff if each.startswith(f"{sign} ")][:BRIEF_DIFF_LINES]
+        yield from (f"{sign} {each}" for each in dedent("\n".join(code)).split("\n") if each)
 
 
-def _site(evidence: Evidence, found: MistakeClass) -> Iterator[str]:
-    outcome = words.outcome_of(evidence, found)
-    verdict = f" [{words.OUTCOMES[outcome]}]" if outcome else ""
-    yield f"{INDENT}{words.origin(evidence)} {words.place(evidence)}{verdict}"
-    if evidence.text:
-        yield from _wrapped(f'"{words.quote(evidence)}"', 2 * INDENT, 2 * INDENT)
-    if evidence.link:
-        yield 2 * INDENT + evidence.link
+def _incident(incident: Incident, found: MistakeClass) -> Iterator[str]:
+    shown, said = words.telling(incident, found), {""}
+    for evidence in incident.evidence:
+        outcome = words.outcome_of(evidence, found)
+        verdict = f" [{words.OUTCOMES[outcome]}]" if outcome else ""
+        yield f"{INDENT}{words.origin(evidence)} {words.place(evidence)}{verdict}"
+        if evidence.text not in said:
+            yield from _wrapped(f'"{words.quote(evidence)}"', 2 * INDENT, 2 * INDENT)
+        if evidence.link not in said:
+            yield 2 * INDENT + evidence.link
+        said |= {evidence.text, evidence.link}
+        if evidence.example and (evidence is shown or outcome not in (None, "caught")):
+            yield from (2 * INDENT + each for each in unified(evidence.example))
 
 
 def _advice(found: MistakeClass) -> list[str]:
     return [*_wrapped(found.mistake, INDENT, INDENT), *_labelled("Instead", found.instead)]
 
 
-def _labelled(label: str, text: str, indent: str = INDENT) -> list[str]:
-    return _wrapped(text, f"{indent}{label}: ", indent + INDENT)
+def _labelled(label: str, text: str) -> list[str]:
+    return _wrapped(text, f"{INDENT}{label}: ", 2 * INDENT)
 
 
 def _wrapped(text: str, first: str, rest: str) -> list[str]:

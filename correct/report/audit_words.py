@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import islice
 from textwrap import shorten
 
 from correct.records.evidence import Evidence, Incident
@@ -21,6 +22,7 @@ MORE_EVIDENCE = (
     "`--reviews FILE` or `--github OWNER/REPO`, or record corrections with `correct note`."
 )
 MAX_QUOTE = 240
+SHORT_SITE = 3  # lines
 CODE_SPAN = re.compile(r"`([^`\n]+)`")
 WEB_LINK = re.compile(r"https?://[\w./:#?&=%+~-]+", re.ASCII)
 
@@ -76,8 +78,8 @@ def proof(found: MistakeClass) -> str:
         return "none, since no check could be stated"
     if not result.caught and not result.missed:
         return f"{result.verdict}, since no incident could be replayed"
-    tried = count(result.caught + result.missed, "incident")
-    return f"{result.verdict}, catches {result.caught} of {tried} replayed"
+    tried = count(result.caught + result.missed, "replayed incident")
+    return f"{result.verdict}, catches {result.caught} of {tried}"
 
 
 def backtest(found: MistakeClass) -> str:
@@ -115,22 +117,32 @@ def outcome_of(evidence: Evidence, found: MistakeClass) -> Outcome | None:
 
 
 def telling(incident: Incident, found: MistakeClass) -> Evidence:
-    """The evidence that shows an incident best: a caught mistake with its fix, if there is one."""
-    return max(
-        incident.evidence,
-        key=lambda each: (
-            outcome_of(each, found) == "caught",
-            each.example is not None and each.example.after is not None,
-            each.example is not None,
-        ),
-    )
+    """The evidence that shows an incident best."""
+    return min(incident.evidence, key=lambda each: _obscurity(each, found))
 
 
 def featured(found: MistakeClass, limit: int) -> list[Evidence]:
-    """Evidence from the latest incidents, the caught ones before the rest. Newest first."""
+    """Evidence from the clearest incidents, and among equals the latest. Newest first."""
     shown = [telling(each, found) for each in reversed(found.incidents)]
-    best = sorted(shown, key=lambda e: (outcome_of(e, found) != "caught", e.example is None))
-    return sorted(best[:limit], key=lambda each: each.date, reverse=True)
+    best = sorted(shown, key=lambda each: _obscurity(each, found))[:limit]
+    # A written rule and the code that breaks it are one incident, and it takes both to show it.
+    others = (
+        each for incident in found.incidents for each in incident.evidence if each not in best
+    )
+    best += islice(others, limit - len(best)) if len(found.incidents) == 1 else ()
+    return sorted(best, key=lambda each: each.date, reverse=True)
+
+
+def _obscurity(evidence: Evidence, found: MistakeClass) -> tuple[bool, ...]:
+    """Least for a caught mistake whose fix is known, and is a few lines."""
+    example = evidence.example
+    spans = filter(None, (example.lines, example.fixed_lines)) if example else ()
+    return (
+        outcome_of(evidence, found) != "caught",
+        example is None,
+        example is None or example.after is None,
+        any(last - first >= SHORT_SITE for first, last in spans),
+    )
 
 
 def origin(evidence: Evidence) -> str:
