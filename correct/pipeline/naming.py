@@ -6,17 +6,21 @@ The model may veto a class. It sets no id, count, proof or level.
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
 from correct.classes.advice import rule_from
 from correct.classes.incidents import group_incidents
-from correct.git.snapshots import Snapshot
+from correct.git.history import History
+from correct.git.snapshots import CommitSnapshot, DiskSnapshot, Snapshot
+from correct.memo import Memo
 from correct.model.backend import BadReplyError, OutOfCallsError
 from correct.model.client import Model, concurrently
 from correct.model.excerpts import class_excerpt, evidence_excerpt
 from correct.model.replies import Reply, Text, one_line
+from correct.pipeline.prose import ProseOptions, gather_prose
 from correct.proof.replay import prove_on
 from correct.records.evidence import Evidence
 from correct.records.mistake import Audit, MistakeClass
@@ -49,15 +53,16 @@ class Groups(Reply):
 
 
 def with_model(
-    audit: Audit,
-    model: Model,
-    snapshot: Snapshot,
-    prose: Sequence[Evidence],
-    tell: Callable[[str], None],
+    root: Path, audit: Audit, model: Model, sources: ProseOptions, tell: Callable[[str], None]
 ) -> Audit:
-    """`snapshot` is the audit's head, and `prose` all the prose evidence that it read."""
+    """`sources` are those that the audit read."""
+    snapshot = CommitSnapshot(History(root, audit.head).root, audit.head)
+    settings = load_settings(snapshot)
+    loose = _loose(audit, gather_prose(snapshot, settings, sources, Memo(None))[0], sources.since)
+    dismissed = load_dismissed(
+        DiskSnapshot(snapshot.root) if sources.working_tree else snapshot, settings
+    )
     skipped, rejected = Counter(audit.skipped), Counter(audit.rejected)
-    loose = _loose(audit, prose)
     skipped["older remarks not shown to the model"] = len(loose) - REMARKS_GROUPED
     try:
         formed = _grouped(loose[-REMARKS_GROUPED:], model, snapshot)
@@ -76,9 +81,7 @@ def with_model(
         else:
             words = one_line(naming.mistake), one_line(naming.instead)
             classes.append(replace(each, mistake=words[0], instead=words[1]))
-    taken = {each.id for each in audit.classes} | {
-        *load_dismissed(snapshot, load_settings(snapshot))
-    }
+    taken = {each.id for each in audit.classes} | set(dismissed)
     new = {each.id: each for each in formed if each.id not in taken}
     classes += [*audit.classes[CLASSES_NAMED:], *new.values()]
     return replace(audit, classes=tuple(classes), skipped={**+skipped}, rejected={**+rejected})
@@ -91,11 +94,12 @@ def _naming(mistake: MistakeClass, model: Model) -> Naming | None:
         return None
 
 
-def _loose(audit: Audit, prose: Sequence[Evidence]) -> list[Evidence]:
-    """The remarks that are in no class, oldest first."""
+def _loose(audit: Audit, prose: Sequence[Evidence], since: str | None) -> list[Evidence]:
+    """The remarks that are in no class, oldest first. Without a date, one is no incident."""
     incidents = (incident for each in audit.classes for incident in each.incidents)
     placed = {(each.site, each.text) for incident in incidents for each in incident.evidence}
-    loose = (e for e in prose if (e.site, e.text) not in placed and e.source != "instruction")
+    dated = (each for each in prose if each.date and each.date >= (since or ""))
+    loose = (each for each in dated if (each.site, each.text) not in placed)
     return sorted(loose, key=lambda each: (each.date, each.site.path, each.site.line, each.text))
 
 

@@ -77,7 +77,7 @@ def _incidents(
     kept: dict[str, list[Example]] = {}
     for each in fixtures:
         if each.commit not in known:
-            kept.setdefault(each.commit or digest(each.before), []).append(each)
+            kept.setdefault(each.commit or digest([each.path, each.before]), []).append(each)
     return sorted([*incidents, *kept.values()], key=lambda examples: examples[0].date)
 
 
@@ -86,7 +86,7 @@ def _classes_of(rule: Rule, classes: Sequence[MistakeClass]) -> list[MistakeClas
     unscoped = replace(rule, paths=(), exclude=())
 
     def catches(each: MistakeClass) -> int:
-        return sum("caught" in replay_all(unscoped, some[:1]) for some in _examples(each))
+        return replay_all(unscoped, [some[0] for some in _examples(each) if some]).count("caught")
 
     if named := [each for each in classes if each.id == rule.id]:
         return named
@@ -99,11 +99,9 @@ def _examples(mistakes: MistakeClass) -> list[list[Example]]:
 
 
 def _from_history(rule: Rule, example: Example, held_out: bool, weight: float) -> Iterator[Probe]:
-    if rule.kind == "sync":  # its findings mean something only as a before and an after
-        yield Probe("mistake", example, held_out, weight)
-        return
-    yield Probe("mistake", replace(example, after=None), held_out, weight)
-    if example.after is not None:
+    yield Probe("mistake", example, held_out, weight)
+    # A sync rule's findings mean something only as a before and an after.
+    if example.after is not None and rule.kind != "sync":
         fixed = replace(example, before=example.after, after=None, lines=example.fixed_lines)
         yield Probe("fix", fixed, held_out, weight)
 

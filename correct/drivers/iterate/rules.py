@@ -32,6 +32,9 @@ from correct.settings import load_settings
 
 EXAMPLES_SHOWN = 6
 EXCERPT = 3000
+# Firing on a mistake and on its fix earns less than that fix loses, so firing blindly never pays.
+ON_MISTAKE = {"caught": 100, "unfixed": 25, "missed": 0}
+ON_GOOD_CODE = {"missed": 100, "caught": 0}
 
 
 class RuleDraft(Reply):
@@ -78,12 +81,12 @@ class RuleSubject(Subject):
         return [each for each in drafts if each.version != version and _is_like(each.version, rule)]
 
     def tally(self, trial: Trial, *, held_out: bool) -> str:
-        """Such as "3 of 4 mistakes caught, ...", which says more than a mean."""
-        words = ("mistakes caught", "fixes passed", "conforming files passed")
+        """Such as "3 of 4 mistakes flagged, ...", which says more than a mean."""
+        words = ("mistakes flagged", "fixes passed", "conforming files passed")
         parts = []
         for kind, said in zip(SHARES, words, strict=True):
             names = [n for n, p in self.probes.items() if (p.kind, p.held_out) == (kind, held_out)]
-            right = sum(trial.results[name].score == 100 for name in names)
+            right = sum(bool(trial.results[name].score) for name in names)
             parts.append(f"{right} of {len(names)} {said}")
         return ", ".join(parts)
 
@@ -159,9 +162,9 @@ def iterate_rule(
 
 
 def _result(probe: Probe, outcome: Replayed) -> Result:
-    right = (outcome == "caught") == (probe.kind == "mistake")
-    score = None if outcome == "inconclusive" else 100 * right
-    return Result(score, probe.weight, vital=probe.kind == "mistake")
+    is_mistake = probe.kind == "mistake"
+    scores = ON_MISTAKE if is_mistake else ON_GOOD_CODE
+    return Result(scores.get(outcome), probe.weight, vital=is_mistake)
 
 
 def _rule_of(version: Version) -> Rule:

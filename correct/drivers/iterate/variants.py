@@ -6,6 +6,7 @@ Each is a trait that new code can share. None names one file, which would only l
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from correct.records.example import Example
@@ -41,20 +42,22 @@ def variants(rule: Rule, lesson: Lesson) -> Iterator[Variant]:
     for key in LISTS:
         items = _listed(rule, key)
         yield from ({key: _without(items, each)} for each in items if len(items) > 1)
-    if rule.kind == "use":
-        yield from _wider_names(rule, lesson)
-        yield from _narrower_uses(rule, lesson) if lesson.alarms else ()
-    yield from _wider_scopes(rule, lesson)
-    yield from _narrower_scopes(rule, lesson) if lesson.alarms else ()
+    names = list(islice(_wider_names(rule, lesson), COMMONEST)) if rule.kind == "use" else []
+    scopes = list(_wider_scopes(rule, lesson))
+    yield from names
+    if lesson.alarms and rule.kind == "use":
+        yield from _narrower_uses(rule, lesson)
+    yield from scopes
+    # A mistake may be missed for both reasons, and then neither step gains anything alone.
+    yield from ({**name, **scope} for name in names for scope in scopes)
+    if lesson.alarms:
+        yield from _narrower_scopes(rule, lesson)
 
 
 def _wider_names(rule: Rule, lesson: Lesson) -> Iterator[Variant]:
     names = _listed(rule, "name")
-    endings = {name.rpartition(".")[2] for name in names}
-    kept = set(_commonest(map(_callees, lesson.fixes), None))
     for name in _commonest(map(_callees, lesson.missed), None):
-        # The same function by another road, or one that the fixes did away with.
-        if name not in names and (name.rpartition(".")[2] in endings or name not in kept):
+        if name not in names:
             yield {"name": [*names, name]}
 
 

@@ -1,0 +1,159 @@
+"""The loops and the model, joined to the miner and the ladder."""
+
+import json
+
+import pytest
+from loop_scripts import ACCEPT, Tuning, defect, findings, judgement
+
+from correct.drivers.redeliberate.drafts import ReviewedDrafter
+from correct.git.snapshots import DiskSnapshot
+from correct.model.choice import choose
+from correct.pipeline.audit import audit
+from correct.pipeline.drafting import ModelDrafter
+from correct.pipeline.fix.run import FixOptions, fix
+from correct.pipeline.naming import with_model
+from correct.pipeline.prose import ProseOptions
+from correct.records.evidence import Evidence, Site
+from correct.records.example import Example
+from correct.records.remedy import DeclinedError
+
+pytest_plugins = ["model_server"]
+
+BAD = "import requests\n\n\ndef load(url):\n    return requests.get(url)\n"
+GOOD = BAD.replace("get(url)", "get(url, timeout=5)")
+ADVICE = "Pass `timeout` to `requests.get`."
+CLASS = "requests-get-needs-timeout"
+
+
+def model(max_calls=50):
+    return choose("any", None, max_calls, None).model()
+
+
+def classes(repo):
+    return json.loads(repo.correct("audit", "--format=json").stdout)["classes"]
+
+
+def test_a_finding_of_two_runs_is_a_class_that_fix_lands(repo, server):
+    repo.commit({"app/net.py": GOOD, "need.md": "Load a page."})
+    tuning = Tuning(repo, server, 1, None)
+    found = defect("no-timeout", quote="requests.get(url)", problem="It can hang.", fix=ADVICE)
+    server.script.update(
+        executor=[{"artifact": f"Try {n}\n```python\n{BAD}```\n"} for n in (1, 2)],
+        reviewer=findings(found),
+        challenger=ACCEPT,
+        target=f"```python\n{BAD}```",
+        judge=judgement([True] * 4 + [False], mistake=ADVICE, quote="requests.get(url)"),
+    )
+    server.script["work-reviewer"] = ACCEPT
+    repo.correct("redeliberate", "need.md", "--mode=execution", "--model=any", "--rounds=2")
+    assert classes(repo) == []
+    tuning.run("--rounds=1")
+    (mistake,) = classes(repo)
+    assert (mistake["id"], mistake["proof"]["verdict"]) == (CLASS, "proven")
+    assert [each["source"] for each in mistake["incidents"]] == ["loop", "loop"]
+    assert repo.correct("fix", "--branch=fixes").exit_code == 0
+    assert "timeout" in repo.git("show", f"fixes:.correct/rules/{CLASS}.toml")
+
+
+@pytest.fixture
+def mined(repo):
+    repo.commit({f"app/{name}.py": BAD for name in "abc"} | {"app/secret.py": "KEY = 1\n"})
+    for name in "ab":
+        repo.commit({f"app/{name}.py": GOOD}, f"Fix hang in {name}", author=name)
+    return audit(repo.root)
+
+
+def test_a_model_rewords_or_vetoes_a_class_and_changes_nothing_else(repo, server, mined):
+    def named(reply):
+        server.script["namer"] = reply
+        return with_model(repo.root, mined, model(), ProseOptions(), print)
+
+    words = {"mistake": "Requests\ncan hang.", "instead": ADVICE}
+    (found,), (before,) = named({"veto": "", **words}).classes, mined.classes
+    assert (found.mistake, found.id, found.proof) == ("Requests can hang.", CLASS, before.proof)
+    assert "Fix hang in a" in server.calls[0].data["found"]
+    vetoed = named({"veto": "A migration.", **words})
+    assert (vetoed.classes, vetoed.rejected["vetoed by the model"]) == ((), 1)
+    failed = named("PASS")
+    assert failed.classes == mined.classes
+    assert failed.skipped["classes that the model did not name"] == 1
+
+
+@pytest.mark.parametrize(("code", "level"), [(BAD, "lint"), (GOOD, "prose")], ids=["bad", "good"])
+def test_a_group_needs_two_incidents_and_its_check_a_proof(repo, server, code, level):
+    repo.commit({"app/net.py": GOOD})
+    said = {"This can hang forever": 1, "What if the peer stalls": 2, "Odd name": 3, "Rename": 3}
+    example = Example("app/net.py", code, lines=(5, 5))
+    remarks = [
+        Evidence(
+            "review",
+            f"2024-01-0{n}",
+            Site(None, "app/net.py", 5),
+            frozenset({f"pull:{n}"}),
+            text,
+            example=example,
+        )
+        for text, n in said.items()
+    ]
+    groups = [
+        {"remarks": pair, "mistake": "It hangs.", "instead": ADVICE} for pair in ([1, 2], [3, 4])
+    ]
+    server.script["grouper"] = [{"groups": [{**groups[0], "remarks": [1, 9]}]}, {"groups": groups}]
+    result = with_model(repo.root, audit(repo.root), model(), ProseOptions(extra=remarks), print)
+    assert [(each.level, len(each.incidents)) for each in result.classes] == [(level, 2)]
+
+
+def draft(path="app/c.py", text=GOOD, **others):
+    edits = [{"path": path, "find": "", "replace": text}] if path else []
+    usual = {"plan": "No way.", "files_wanted": [], "summary": "Time out", "tests": [], "notes": []}
+    return {**usual, "edits": edits, **others}
+
+
+def landed(repo, mined, drafter, verify="true"):
+    (outcome,) = fix(repo.root, mined, FixOptions(verify=verify), drafter).outcomes
+    return outcome.remedy
+
+
+@pytest.mark.parametrize(
+    ("text", "verify", "level"),
+    [(GOOD, "true", "architecture"), (BAD + "# fine\n", "true", "lint"), (GOOD, None, "lint")],
+    ids=["proven", "a site is left", "no verify"],
+)
+def test_a_draft_faces_the_proof(repo, server, mined, text, verify, level):
+    server.script["drafter"] = draft(text=text)
+    assert landed(repo, mined, ModelDrafter(model()), verify).level == level
+    assert bool(server.calls) == bool(verify)
+
+
+@pytest.mark.parametrize(
+    "path", ["../x.py", ".github/x.py", "Makefile", "conftest.py", "app/secret.py", None]
+)
+def test_a_draft_may_not_reach_what_judges_it_or_what_it_has_not_seen(repo, server, mined, path):
+    server.script["drafter"] = draft(path)
+    with pytest.raises(DeclinedError, match=r"no usable reply|saw no way"):
+        ModelDrafter(model())(mined.classes[0], "architecture", DiskSnapshot(repo.root), None)
+
+
+def test_a_drafter_may_ask_for_files_once_and_keeps_their_line_endings(repo, server, mined):
+    repo.write({"app/secret.py": b"KEY = 1\r\n"})
+    wanted = draft(None, files_wanted=["app/secret.py", "../outside.py"])
+    server.script["drafter"] = [wanted, draft("app/secret.py", "KEY = 2\n")]
+    remedy = ModelDrafter(model())(mined.classes[0], "types", DiskSnapshot(repo.root), None)
+    assert remedy.files == {"app/secret.py": b"KEY = 2\r\n"}
+    assert "other_files" not in server.calls[1].data
+
+
+def test_a_reviewed_draft_is_retried_with_the_proofs_objection(repo, server, mined):
+    server.script.update(
+        drafter=[draft(text=BAD + "# fine\n"), draft()], reviewer=findings(), challenger=ACCEPT
+    )
+    assert landed(repo, mined, ReviewedDrafter(repo.root, model())).level == "architecture"
+    assert "A site would be left" in server.calls_to("drafter")[1].data["new_findings"]
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_reviewer_can_stop_a_proven_draft(repo, server, mined):
+    server.script.update(drafter=draft(), reviewer=findings(defect("ugly")), challenger=ACCEPT)
+    remedy = landed(repo, mined, ReviewedDrafter(repo.root, model(5)))
+    assert remedy.level == "lint"
+    assert "did not pass review" in remedy.declined[0].why

@@ -1,0 +1,88 @@
+import pytest
+
+from correct.records.example import Example
+from correct.rulebook.fixtures import fixture_files
+from correct.settings import Settings
+
+pytest_plugins = ["model_server"]
+
+RULE = ".correct/rules/fetch.toml"
+WORDS = '# Ours.\nkind = "use"\nsays = "It can hang."\ninstead = "Pass a timeout."\n'
+GET = 'name = "requests.get"\n'
+RIGHT = f'{GET}requires = ["timeout"]\n'
+
+
+def code(call):
+    return f"import requests\n\n\ndef load(url):\n    return requests.{call}\n"
+
+
+def prepare(repo, options, verbs=("get",) * 3, paths=("app/a.py", "app/b.py", "app/c.py")):
+    """Three past mistakes. The last is held out."""
+    examples = [
+        Example(
+            path,
+            code(f"{verb}(url)"),
+            code(f"{verb}(url, timeout=5)"),
+            (5, 5),
+            (5, 5),
+            date=f"2024-01-0{n}",
+        )
+        for n, (verb, path) in enumerate(zip(verbs, paths, strict=True), 1)
+    ]
+    today = {each.path: each.after for each in examples}
+    repo.commit({RULE: WORDS + options, **today, **fixture_files(Settings(), "fetch", examples)})
+
+
+def test_a_broad_rule_is_narrowed_on_the_history_with_no_model(repo):
+    names = ("a", "b", "c")
+    repo.commit({f"app/{name}.py": code("get(url)") for name in names})
+    for name in names:
+        repo.commit(
+            {f"app/{name}.py": code("get(url, timeout=5)")}, f"Fix hang in {name}", author=name
+        )
+    repo.write({".correct/rules/requests-get-needs-timeout.toml": WORDS + GET})
+    result = repo.correct("iterate", "requests-get-needs-timeout")
+    assert result.exit_code == 0
+    assert repo.read(".correct/rules/requests-get-needs-timeout.toml") == WORDS + RIGHT
+    assert "Held out, before: 1 of 1 mistakes flagged, 0 of 1 fixes passed, 0 of 1" in result.stdout
+    assert "Held out, now: 1 of 1 mistakes flagged, 1 of 1 fixes passed, 1 of 1" in result.stdout
+
+
+def test_a_narrow_rule_gains_a_name_and_a_wider_scope(repo):
+    prepare(repo, RIGHT + 'paths = ["app/a.py"]\n', ("get", "post", "post"))
+    result = repo.correct("iterate", RULE)
+    assert 'name = ["requests.get", "requests.post"]' in repo.read(RULE)
+    assert "Held out, before: 0 of 1" in result.stdout
+    assert "Held out, now: 1 of 1" in result.stdout
+
+
+@pytest.mark.parametrize(("last", "is_kept"), [("app/c.py", True), ("tests/test_c.py", False)])
+def test_a_narrowing_is_kept_only_if_it_loses_no_held_out_mistake(repo, last, is_kept):
+    prepare(repo, RIGHT, paths=("app/a.py", "app/b.py", last))
+    repo.commit({f"tests/test_{n}.py": code("get(url)") for n in range(9)})
+    repo.correct("iterate", "fetch")
+    assert ('exclude = ["tests/**"]' in repo.read(RULE)) == is_kept
+
+
+def test_known_debt_is_not_taken_for_conforming_code(repo):
+    prepare(repo, RIGHT)
+    repo.commit({f"tests/test_{n}.py": code("get(url)") for n in range(9)})
+    repo.correct("baseline")
+    assert "The target is unchanged." in repo.correct("iterate", "fetch").stdout
+
+
+def test_a_models_drafts_face_the_same_replay_and_never_see_the_held_out(repo, server):
+    prepare(repo, RIGHT + 'argument = {matches = "never"}\nin_async = true\n')
+    drafts = ["not TOML", WORDS.replace("use", "command") + 'run = "false"', WORDS + RIGHT]
+    server.script["rule-optimiser"] = {"candidates": [{"summary": "s", "toml": e} for e in drafts]}
+    assert repo.correct("iterate", "fetch", "--model=any").exit_code == 0
+    assert repo.read(RULE) == WORDS + RIGHT
+    assert [each["path"] for each in server.calls[0].json("missed")] == ["app/a.py", "app/b.py"]
+
+
+@pytest.mark.parametrize(("name", "said"), [("fetch", "no past mistake"), ("fecth", "`fetch`?")])
+def test_a_rule_that_cannot_be_tuned_is_an_error(repo, name, said):
+    repo.commit({RULE: WORDS + RIGHT})
+    result = repo.correct("iterate", name)
+    assert result.exit_code == 2
+    assert said in result.stderr
