@@ -1,4 +1,6 @@
+import json
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,8 +38,8 @@ def command(
     """
     from correct.git.plumbing import find_root
     from correct.git.snapshots import DiskSnapshot
-    from correct.hollow import report
     from correct.hollow.verdict import judge
+    from correct.report.findings import counted
     from correct.scan.project import Project
     from correct.settings import load_settings
     from correct.syntax.layout import Layout
@@ -58,10 +60,10 @@ def command(
     if baseline and not blind:
         _record(root, project, verdict.run_baseline)
         return
-    click.echo((report.as_json if form == "json" else report.as_text)(verdict.tests), nl=False)
+    (_print_json if form == "json" else _print_text)(verdict.tests)
     excused = f", besides {verdict.excused:,} waived or known" if verdict.excused else ""
-    found = report.counted(len(verdict.tests), "hollow test")
-    _say(f"{found} in {report.counted(verdict.files, 'file')}{excused}.")
+    found = counted(len(verdict.tests), "hollow test")
+    _say(f"{found} in {counted(verdict.files, 'file')}{excused}.")
     if blind:
         raise CorrectError(_listed("These could not be checked. Mend or exclude them:", blind))
     sys.exit(1 if (_delete(root, verdict.tests) if delete else verdict.tests) else 0)
@@ -75,9 +77,13 @@ def _inside(root: Path, path: Path) -> str:
 
 def _run(root: Path, project: "Project", paths: list[str], runner: str | None) -> "Suite":
     from correct.hollow.suite import run_suite
+    from correct.report.findings import printable
 
     _say("Running the tests as they are, and then with the project's functions returning None.")
-    suite = run_suite(root, project.paths, paths, runner)
+    try:
+        suite = run_suite(root, project.paths, paths, runner)
+    except CorrectError as error:  # it quotes pytest
+        raise CorrectError("\n".join(map(printable, str(error).split("\n")))) from error
     if suite.failed:
         _say(_listed("These fail as they are, so they were not judged:", suite.failed))
     return suite
@@ -109,8 +115,23 @@ def _delete(root: Path, tests: "list[HollowTest]") -> "list[HollowTest]":
     return kept
 
 
+def _print_json(tests: "list[HollowTest]") -> None:
+    keys = ("path", "line", "name", "qualified_name")
+    entries = [{key: getattr(each, key) for key in keys} | asdict(each.weakness) for each in tests]
+    click.echo(json.dumps({"tests": entries}, indent=2))
+
+
+def _print_text(tests: "list[HollowTest]") -> None:
+    from correct.report.findings import printable
+
+    for each in tests:
+        place = f"{each.path}:{each.line}:{each.column}"
+        click.echo(printable(f"{place}: {each.qualified_name}: {each.weakness.why}"))
+        click.echo(f"   help: {each.weakness.should}")
+
+
 def _listed(heading: str, lines: list[str]) -> str:
-    from correct.hollow.report import printable
+    from correct.report.findings import printable
 
     more = [f"and {len(lines) - MAX_LISTED:,} more"] if len(lines) > MAX_LISTED else []
     return "\n  ".join([heading, *map(printable, lines[:MAX_LISTED]), *more])

@@ -14,7 +14,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from correct.errors import CorrectError
-from correct.hollow.report import printable
 from correct.syntax.assertions.discovery import is_test_support
 
 PLUGIN = "correct_hollow"
@@ -81,6 +80,7 @@ def _run(root: Path, command: list[str], sources: list[str]) -> list[dict[str, A
             "CORRECT_HOLLOW": folder,
             "PYTHONPATH": os.pathsep.join(filter(None, search)),
             "PYTHONDONTWRITEBYTECODE": "1",
+            "HYPOTHESIS_STORAGE_DIRECTORY": f"{folder}/hypothesis",
         }
         options = ["-p", PLUGIN, "-q", "--tb=short", "--color=no", f"--basetemp={folder}/tmp"]
         log = scratch / "log"
@@ -101,11 +101,11 @@ def _run(root: Path, command: list[str], sources: list[str]) -> list[dict[str, A
         if not (scratch / "verdicts.json").exists():
             lines = log.read_text("utf-8", "replace").splitlines()[-OUTPUT_LINES:]
             advice = f"pytest could not run the suite. Repair it, or {OWN_PYTEST}. It said:"
-            raise CorrectError("\n  ".join([advice, *map(printable, lines)]))
+            raise CorrectError("\n  ".join([advice, *lines]))
         verdicts: list[dict[str, Any]] = json.loads((scratch / "verdicts.json").read_bytes())
         return verdicts
 
 
 def _problems(verdicts: list[dict[str, Any]], outcome: str) -> list[str]:
     chosen = (each for each in verdicts if each["outcome"] == outcome)
-    return [printable(f"{each['id']}: {each['problem']}") for each in chosen]
+    return [f"{each['id']}: {each['problem']}" for each in chosen]

@@ -40,6 +40,10 @@ APP = """
     def exit_code():
         return 0
 
+    class Version:
+        def __eq__(self, other):
+            return NotImplemented
+
     def name():
         return "notes"
 """
@@ -77,6 +81,9 @@ TESTS = """
 
     def test_sound_negative():
         assert not is_valid(double(-1))
+
+    def test_sound_unequal():
+        assert Version() != 1
 
     def test_sound_effect():
         store = []

@@ -201,4 +201,5 @@ def _sort_of(value: object) -> str:
     if value is None:
         return "none"
     # Asking any other object for its truth could run the project's code.
-    return "empty" if type(value) in PLAIN_TYPES and not value else "full"
+    is_empty = value is NotImplemented or (type(value) in PLAIN_TYPES and not value)
+    return "empty" if is_empty else "full"
