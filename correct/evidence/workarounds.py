@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from textwrap import shorten
 
 from correct.git.plumbing import read_blobs
@@ -36,6 +37,7 @@ CUES = ("around", "hack", "kludge", "bandaid", "band-aid", "stopgap", "temporary
 CLOSING = re.compile(r"\W*(?:xxx\W+)?end\b", re.IGNORECASE)  # "End of the workaround"
 STRING = re.compile(r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|`[^`]*+`""")
 MAX_FILE_BYTES = 1_000_000
+MAX_COMMENTS = 100  # in one file
 MAX_LINE = 500  # characters; a longer line is minified or generated
 MAX_COMMENT_LINES = 8  # on each side of the admission
 MAX_GUARDED_LINES = 6
@@ -56,7 +58,7 @@ def gather(head: CommitSnapshot, settings: Settings, known: Known) -> list[Evide
     unread = [each for each in files if each not in known]
     for file, data in zip(unread, read_blobs(head.root, (b for _, b in unread)), strict=True):
         if data is not None:
-            known[file] = list(_in_file(file[0], data))
+            known[file] = list(islice(_in_file(file[0], data), MAX_COMMENTS))
     return [each for file in files for each in known.get(file, ())]
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from correct.memo import Memo
+from correct.pipeline.audit import audit
 from correct.records.evidence import Evidence, Incident, Site
 from correct.records.mistake import MistakeClass
 from correct.rulebook.findings import record
@@ -143,3 +144,16 @@ def test_the_cache_follows_the_head(repo, prose, tmp_path):
     repo.commit({"app/old.py": "", "app/new.py": PROJECT["app/old.py"]})
     assert run() == prose()
     assert [each.path for each in run().classes[0].open] == ["app/new.py"]
+
+
+def test_a_written_rule_and_one_old_fix_are_a_proven_class(repo):
+    repo.commit({"AGENTS.md": "Always pass `timeout` to `requests.post`.\n"})
+    code = "import requests\n\n\ndef send(url):\n    return requests.post(url{})\n"
+    repo.commit({"app/send.py": code.format("")})
+    fix = repo.commit({"app/send.py": code.format(", timeout=5")}, "Fix a hang")
+    (found,) = audit(repo.root).classes
+    assert (found.id, found.proof.verdict) == ("requests-post-needs-timeout", "proven")
+    assert [(i.source, i.evidence[0].site.commit) for i in found.incidents] == [
+        ("instruction", None),
+        ("fix", fix),
+    ]

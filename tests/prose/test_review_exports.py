@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -7,9 +8,12 @@ from hypothesis import strategies as st
 from correct.errors import CorrectError
 from correct.evidence import reviews
 from correct.evidence.reviews.exports import read_export
+from correct.evidence.reviews.hunks import parsable
 from correct.evidence.reviews.remarks import complaint, suggestion
 from correct.git.snapshots import MemorySnapshot
+from correct.proof.replay import replay
 from correct.records.example import lines_of
+from correct.records.rule import Rule
 
 JOBS = "from time import sleep\n\n\ndef run():\n    sleep(1)\n    return 2\n"
 
@@ -136,6 +140,34 @@ def test_a_suggestion_on_a_cut_hunk_is_a_before_and_after(gather, comment):
     assert lines_of(example.before, example.lines) == "    sleep(\n        1)"
     assert lines_of(example.after, (10, 12)) == "    a = 1\n    wait(1)"
     assert example.renames == {"sleep": "time.sleep"}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "        b)\n    if a:\n        time.sleep(",
+        '    the end of a docstring.\n    """\n    while time.sleep(1):',
+        "    except OSError:\n        pass\n    delays = [\n        time.sleep(1),",
+        "    time.sleep(\n        1,\n    )",
+    ],
+)
+def test_a_hunk_that_is_cut_in_mid_statement_can_be_replayed(gather, comment, code):
+    (found,), _ = gather(comment(1, "`time.sleep` blocks.", code))
+    assert replay(Rule("r", "use", "", "", {"name": "time.sleep"}), found.example) == "caught"
+
+
+def test_arguments_past_the_end_of_a_hunk_are_not_taken_as_missing(gather, comment):
+    (found,), _ = gather(comment(1, "Pass an encoding.", "    open(\n        path,"))
+    rule = Rule("r", "use", "", "", {"name": "open", "requires": ["encoding"]})
+    assert replay(rule, replace(found.example, lines=None)) != "caught"
+
+
+@given(
+    st.lists(st.sampled_from([*"()[]{}:,#'\n a", "if ", "    "])).map("".join), st.integers(1, 5)
+)
+def test_mending_a_hunk_leaves_the_commented_line_as_it_was(text, site):
+    site = min(site, text.count("\n") + 1)
+    assert lines_of(parsable(text, site), (site, site)) == lines_of(text, (site, site))
 
 
 def test_a_comment_on_a_deleted_line_records_no_code(gather, comment):

@@ -17,6 +17,7 @@ DEFINITION = re.compile(
     re.MULTILINE,
 )
 SOURCE = re.compile(r"\.(?:pyi?|[cm]?[jt]sx?|go|rs|rb|php|kt|swift|c|h|cc|[ch]pp|sh)$")
+RAREST = 5
 
 
 @dataclass
@@ -44,17 +45,16 @@ def requests(
     rest = [each.remarks[0] for each in merged if not each.rule and len(each.remarks) == 1]
     for request in named:
         request.rule = request.rule or _implied_rule(request, snapshot)
-    rest = [each for each in rest if not _adopted(each, named)]
-    return [*named, *map(Request, clusters(rest, lambda each: each.words, _say_the_same))]
+    return _by_words(named, [each for each in rest if not _adopted(each, named)])
 
 
 def is_about(remark: Remark, subject: str, right: str) -> bool:
     """Whether a remark calls for `right` where the code, or the remark itself, has `subject`."""
-    misused, wanted = last_word(subject), last_word(right)
-    is_placed = any(is_spelling(each, subject) for each in (*remark.names, *remark.callees))
-    if misused == wanted:  # such as `datetime.now` and `clock.now`
+    wanted = last_word(right)
+    if wanted == last_word(subject):  # such as `datetime.now` and `clock.now`
         wanted = ".".join(right.split(".")[-2:])
-    return is_placed and remark.says(wanted)
+    names = (*remark.names, *remark.callees)
+    return remark.says(wanted) and any(is_spelling(each, subject) for each in names)
 
 
 def is_spelling(written: str, name: str) -> bool:
@@ -138,13 +138,29 @@ def _implied_rule(request: Request, snapshot: Snapshot) -> Rule | None:
 def _adopted(remark: Remark, named: Iterable[Request]) -> bool:
     """A remark that is too loosely worded to start a group may still join one."""
     for request in named:
-        subjects = subjects_of(request.rule) if request.rule else []
-        if any(is_about(remark, each, right_of(request)) for each in subjects) or any(
-            _say_the_same(remark, each) for each in request.remarks
-        ):
+        subjects = subjects_of(request.rule) if request.rule else ()
+        if any(is_about(remark, each, right_of(request)) for each in subjects):
             request.remarks.append(remark)
             return True
     return False
+
+
+def _by_words(named: Sequence[Request], rest: Sequence[Remark]) -> list[Request]:
+    """Each of the rest joins a request that has a remark like it, or else starts one."""
+    homes = {remark: request for request in named for remark in request.remarks}
+    frequency = Counter(word for each in (*homes, *rest) for word in each.words)
+
+    def rarest(remark: Remark) -> list[str]:
+        # Remarks that share most of their words share one of these, and few others do.
+        return sorted(remark.words, key=lambda word: (frequency[word], word))[:RAREST]
+
+    started = []
+    for founder, *followers in clusters([*homes, *rest], rarest, _say_the_same):
+        if founder not in homes:
+            started.append(Request([founder]))
+        request = homes.get(founder) or started[-1]
+        request.remarks += [each for each in followers if each not in homes]
+    return [*named, *started]
 
 
 def _say_the_same(one: Remark, other: Remark) -> bool:

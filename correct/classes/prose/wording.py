@@ -30,7 +30,7 @@ URL = re.compile(r"https?://\S+")
 NAME = r"[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*"
 # A name in backticks, or one that no ordinary word looks like.
 CODE = re.compile(
-    rf"`+(?:await |@|\.)?(?P<quoted>{NAME})(?:[(=][^`]*)?`+"
+    rf"`(?:await |@|\.)?(?P<quoted>{NAME})(?:[(=][^`]*)?`"
     rf"|(?<![\w./`-])(?P<bare>(?=\w+(?:\(|\.[A-Za-z_]\w)|\w*_|[a-z]+[A-Z]){NAME})"
 )
 ASKING = re.compile(
@@ -73,16 +73,13 @@ class Remark:
     def asked(self) -> str:
         """The name of what it asks to be used, if it asks for just one thing."""
         text = self.evidence.text
-        asked = {
-            last_word(name): name
-            for start, name in self._named
-            if _asks(text[max(start - LOOK_BACK, 0) : start])
-        }
+        asked = [name for at, name in self._named if _asks(text[max(at - LOOK_BACK, 0) : at])]
+        # A longer suggestion brings in calls by the way, so its words must bear it out.
+        is_plain = not text or "\n" not in self.code + self.suggested
+        asked = asked or [e for e in CALLEE.findall(self.suggested) if is_plain or e in self.names]
         # What the code calls already is being discussed, not asked for.
-        is_one_edit = "\n" not in self.code + self.suggested
-        named = asked.values() or (CALLEE.findall(self.suggested) if is_one_edit else ())
-        wanted = {name for name in named if not self._is_called(name)}
-        return wanted.pop() if len(wanted) == 1 else ""
+        wanted = {last_word(name): name for name in asked if not self._is_called(name)}
+        return wanted.popitem()[1] if len(wanted) == 1 else ""
 
     @cached_property
     def code(self) -> str:
@@ -115,7 +112,7 @@ class Remark:
 
 
 def last_word(name: str) -> str:
-    return re.split(r"[.:]", name)[-1]
+    return name.rpartition(".")[2].rpartition(":")[2]
 
 
 def mentions(text: str, word: str) -> bool:

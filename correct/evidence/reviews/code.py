@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from correct.evidence.reviews.comments import Comment
+from correct.evidence.reviews.hunks import new_side, parsable
 from correct.evidence.reviews.remarks import suggestion
 from correct.git.plumbing import GitError, read_blobs
 from correct.git.snapshots import Snapshot
@@ -16,9 +17,11 @@ from correct.syntax.imports import read_imports
 from correct.syntax.layout import Layout, is_python
 from correct.syntax.source import Source
 
-HUNK_HEADER = re.compile(r"@@ -\d+(?:,\d+)? \+(\d{1,6})(?:,\d+)? @@")
+QUOTED_NAME = re.compile(r"`([\w.]{3,})[(`]")
+IMPORT = re.compile(r"^\s*(?:from \S+ )?import (\([^()]*|.*)", re.MULTILINE)
 COMMIT = re.compile(r"[0-9a-f]{7,64}")
 BATCH = 200  # files in memory at once
+SHOWN_ABOVE = 3
 NEARBY = 8  # lines kept round the site, in a file that is not Python
 
 
@@ -35,8 +38,7 @@ def examples(root: Path, head: Snapshot, comments: Sequence[Comment]) -> Iterato
         example = _example(comment, reviewed)
         if example and is_python(example.path):
             example = replace(example, module=layout.module_of(example.path))
-            if "import " not in example.before:
-                example = _with_imports(example, imported(example.path))
+            example = _with_imports(example, imported(example.path))
         yield example
 
 
@@ -61,38 +63,42 @@ def _blob_name(comment: Comment) -> str:
 
 
 def _example(comment: Comment, reviewed: str) -> Example | None:
-    if comment.side == "LEFT" or comment.subject_type == "file":
+    hunk, ends_deleted = new_side(comment.diff_hunk)
+    last = comment.line or 0
+    if comment.diff_hunk and not (0 < last <= len(hunk) and hunk[last - 1].strip()):
+        last = 0 if ends_deleted else len(hunk)
+    if not last or comment.side == "LEFT" or comment.subject_type == "file":
         return None
-    known, last = _hunk(comment.diff_hunk) if comment.diff_hunk else ("", comment.line or 0)
-    if not last:
-        return None
-    span = comment.line - comment.start_line if comment.line and comment.start_line else 0
-    site = (max(last - max(span, 0), 1), last)
-    suggested = suggestion(comment.body)
-    if suggested and not comment.diff_hunk:
-        site = (max(last - suggested[1], 1), last + suggested[2])
-    if suggested and comment.suggestions and not known:
+    known, site = "\n".join(hunk), _site(comment, last)
+    if not known and comment.suggestions:
         known = "\n" * (site[0] - 1) + comment.suggestions[0].from_content.removesuffix("\n")
     if reviewed and (not known or lines_of(known, site) == lines_of(reviewed, site)):
         known = _near(comment.path, reviewed, site)
+    elif is_python(comment.path):
+        known = parsable(known, site[0])
     if not lines_of(known, site).strip():
         return None
     example = Example(comment.path, known, lines=site, date=comment.date)
-    return _applied(example, suggested[0]) if suggested else example
+    suggested = suggestion(comment.body)
+    return _applied(example, suggested[0]) if suggested else _widened(example, comment.body)
 
 
-def _hunk(diff: str) -> tuple[str, int]:
-    """The new side of a hunk at its own line numbers, and its last line.
+def _site(comment: Comment, last: int) -> Lines:
+    above = comment.line - comment.start_line if comment.line and comment.start_line else 0
+    below = 0
+    if not comment.diff_hunk and (suggested := suggestion(comment.body)):
+        _, above, below = suggested
+    return max(last - max(above, 0), 1), last + below
 
-    A hunk stops at the commented line, though its header counts on, so diff parsers refuse it.
-    """
-    header, *rows = diff.removesuffix("\n").split("\n")
-    start = HUNK_HEADER.match(header)
-    rows = [each for each in rows if not each.startswith("\\")]
-    if not start or not rows or rows[-1].startswith("-"):
-        return "", 0
-    lines = [""] * (int(start[1]) - 1) + [each[1:] for each in rows if not each.startswith("-")]
-    return "\n".join(lines), len(lines)
+
+def _widened(example: Example, body: str) -> Example:
+    """Reviewers see a few lines above the one that they pick, and may name a call up there."""
+    assert example.lines
+    first, last = example.lines
+    lines, named = example.before.split("\n"), set(QUOTED_NAME.findall(body))
+    shown = range(last, max(first - SHOWN_ABOVE - 1, 0), -1)
+    calls = (n for n in shown if n <= len(lines) and any(f"{e}(" in lines[n - 1] for e in named))
+    return replace(example, lines=(min(next(calls, first), first), last))
 
 
 def _near(path: str, text: str, site: Lines) -> str:
@@ -114,5 +120,6 @@ def _with_imports(example: Example, imported: dict[str, str]) -> Example:
     """A hunk seldom reaches up to the imports, so read its names as the file reads them today."""
     code = lines_of(example.before, example.lines)
     code += "\n" + lines_of(example.after or "", example.fixed_lines)
-    words = sorted(imported.keys() & re.findall(r"\w+", code))
+    bound = re.findall(r"\w+", " ".join(IMPORT.findall(example.before)))
+    words = sorted(imported.keys() & set(re.findall(r"\w+", code)).difference(bound))
     return replace(example, renames={w: imported[w] for w in words if imported[w] != w})
