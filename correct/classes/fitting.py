@@ -14,6 +14,7 @@ from correct.roles import TEST_GLOBS, role_of
 
 Census = Mapping[str, Sequence[Finding]]  # the findings at the head, by check
 MAX_TARGETS = 40
+LENIENCE = 0.4
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,19 @@ def probes(candidate: Shape) -> Iterator[Check]:
             yield census
 
 
-def fit(candidate: Shape, census: Census) -> Fit | None:
-    """The rule that covers the most incidents, in the widest scope where it flags little."""
-    best, most = None, 1
+def fit(candidate: Shape, census: Census, certainty: float) -> Fit | None:
+    """The rule that covers the most incidents, in the widest scope where it flags little.
+
+    The more certain the evidence, from 0 to 1, the more of the code may break the rule today.
+    """
+    norm = candidate.norm * (1 if candidate.norm > 0.9 else 1 - LENIENCE * certainty)
+    best, best_merit = None, 0.0
     for paths, exclude in _scopes(candidate):
         scope = Rule(candidate.id, "", "", "", paths=paths, exclude=exclude)
         counts = {each: _count(candidate, each, scope, census) for each in _targets(candidate)}
-        fitting = {each for each, count in counts.items() if _conforms(candidate, each, *count)}
+        fitting = {
+            each for each, count in counts.items() if _conforms(candidate, each, norm, *count)
+        }
         aimed = {
             slip: target
             for slip in candidate.slips
@@ -49,12 +56,16 @@ def fit(candidate: Shape, census: Census) -> Fit | None:
             and (target := next((t for t in candidate.targets(slip) if t in fitting), None))
         }
         incidents = len(group_incidents(each.evidence for each in aimed))
-        if incidents > most:
-            targets = sorted(set(aimed.values()))
+        if incidents < 2:
+            continue
+        targets = sorted(set(aimed.values()))
+        wrong, uses = (sum(each) for each in zip(*(counts[t] for t in targets), strict=True))
+        # A narrower scope has to earn its place, by sparing many violations.
+        merit = incidents / (1 + (wrong // 10) / 20)
+        if merit > best_merit:
             kind, options = candidate.check(targets)
             rule = Rule(candidate.id, kind, *candidate.words(targets), options, paths, exclude)
-            wrong, uses = (sum(each) for each in zip(*(counts[t] for t in targets), strict=True))
-            best, most = Fit(rule, tuple(aimed), 1 - wrong / max(uses, wrong, 1)), incidents
+            best, best_merit = Fit(rule, tuple(aimed), 1 - wrong / max(uses, wrong, 1)), merit
     return best
 
 
@@ -74,10 +85,10 @@ def _count(candidate: Shape, target: str, scope: Rule, census: Census) -> tuple[
     return found(candidate.check([target])), found(candidate.census(target))
 
 
-def _conforms(candidate: Shape, target: str, wrong: int, uses: int) -> bool:
+def _conforms(candidate: Shape, target: str, norm: float, wrong: int, uses: int) -> bool:
     if candidate.census(target) is None:
-        return not wrong or not candidate.norm
-    return uses > 0 and 1 - wrong / uses >= candidate.norm
+        return not wrong or not norm
+    return uses > 0 and 1 - wrong / uses >= norm and wrong <= candidate.most_open()
 
 
 def _scopes(candidate: Shape) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
@@ -88,6 +99,8 @@ def _scopes(candidate: Shape) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]
         yield tuple(f"/{each}" for each in files if each in candidate.head.snapshot) or ("/-",), ()
         return
     yield (), owners
+    if candidate.name == "entry":  # its source says where it looks
+        return
     yield (), (*owners, *TEST_GLOBS)
     sources = [each for each in files if role_of(each) == "source"] or files
     folders = {folder for each in sources for folder in _folders(each)}

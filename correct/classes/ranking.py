@@ -25,7 +25,7 @@ class Vocabulary:
         self._rare = max(RARE * len(commits), 12)
 
     def agreement(self, incidents: Sequence[Sequence[Slip]]) -> float:
-        """The share of incidents whose message has a rare word in common with another's."""
+        """The share of incidents whose message names the edit, or shares a rare word with others."""
         said = [
             {
                 s
@@ -37,7 +37,11 @@ class Vocabulary:
         ]
         counts = Counter(stem for each in said for stem in each)
         needed = 2 + len(incidents) // 5
-        return sum(any(counts[stem] >= needed for stem in each) for each in said) / len(said)
+        agree = (
+            any(counts[stem] >= needed for stem in stems) or any(slip.is_cued for slip in incident)
+            for stems, incident in zip(said, incidents, strict=True)
+        )
+        return sum(agree) / len(said)
 
 
 def _stems(text: str) -> set[str]:
@@ -70,6 +74,7 @@ def score(base: float, agreement: float, fitted: Fit | None, found: MistakeClass
     if fitted and found.proof.verdict == "proven":
         check = (0.7 + 0.3 * fitted.conformance) * (0.7 + 0.3 * agreement)
     else:
-        check = 0.5 * agreement
+        check = 0.55 * agreement if agreement >= 0.5 else 0
     relapse = 1.0 if found.relapses else 0.7
+    check /= 1 + len(found.open) / 100
     return round(base * check * relapse * (0.7 if found.guard else 1.0), 3)

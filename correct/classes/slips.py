@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from correct.classes.lineage import Lineage
 from correct.records.evidence import Evidence, Site
@@ -28,6 +29,17 @@ NAMED_SUBJECT = {
 }
 NAMED_RIGHT = {"wrap", "swap", "offload", "insert", "decorator", "decorator-dropped"}
 SWEEP_SITES = 12
+# Words by which a subject shows that its commit is about an edit of this shape.
+CUES = {
+    "await": r"await|yield|coroutine",
+    "entry": r"missing|missed|forg[oe]t|omit|left out|export|expose",
+    "import": r"circular|cycl|laz[yi]|top.level|import time|local import|import local",
+    "none-guard": r"\bnone\b|nonetype|\bnull\b",
+    "none-test": r"\bnone\b|empty|zero|falsy|\b0\b",
+    "offload": r"\bblock",
+    "space": r"space",
+    "with": r"\bclos|leak|resourcewarning",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +56,10 @@ class Slip:
         return self.correction.edit
 
     @property
+    def is_cued(self) -> bool:
+        return _names_the_edit(self.motive.commit.subject, self.edit)
+
+    @cached_property
     def evidence(self) -> Evidence:
         correction, commit = self.correction, self.motive.commit
         # A backport or a reapplication makes the very same edit again.
@@ -81,9 +97,13 @@ def _weight(correction: Correction, motive: Motive, sites: int) -> float:
     weight = intent * (0.25 + 0.75 * focus)
     if role_of(correction.change.path) == "test":
         weight *= 0.6
+    if edit.shape == "insert" and intent < 0.8:  # most new calls are new features
+        weight *= 0.3
     return weight * 0.5 if sites > SWEEP_SITES else weight
 
 
 def _names_the_edit(subject: str, edit: Edit) -> bool:
+    if edit.shape in CUES:
+        return bool(re.search(CUES[edit.shape], subject, re.IGNORECASE))
     word = edit.right.rpartition(".")[2].strip("_").lower()
     return len(word) > 3 and word.replace("_", " ") in subject.lower().replace("_", " ")

@@ -177,7 +177,7 @@ def _corrections(
 
 
 def _kind(edit: Edit) -> tuple[str, str]:
-    return edit.shape, edit.subject if edit.shape in ("entry", "ruff") else edit.right
+    return edit.shape, edit.subject if edit.shape in ("entry", "ruff", "revert") else edit.right
 
 
 def _follows_from(edit: Edit, new_names: set[str], added_text: str) -> bool:

@@ -12,14 +12,16 @@ from correct.classes.slips import slips_of
 from correct.evidence.fixes import Reading
 from correct.evidence.motives import motives_of
 from correct.git.history import History
-from correct.git.snapshots import CommitSnapshot
+from correct.git.snapshots import CommitSnapshot, DiskSnapshot
 from correct.globs import matcher
 from correct.memo import Memo
 from correct.pipeline.census import HeadScanner
 from correct.pipeline.judging import Judge
 from correct.pipeline.mining import read_history
+from correct.pipeline.prose import ProseOptions, add_prose
+from correct.records.evidence import Evidence
 from correct.records.history import Commit
-from correct.records.mistake import Audit, MistakeClass
+from correct.records.mistake import Audit
 from correct.remedies.ladder import assess
 from correct.roles import role_of
 from correct.rulebook.dismissed import load_dismissed
@@ -34,6 +36,9 @@ class AuditOptions:
     rev: str | None = None
     since: str | None = None  # an ISO date
     cache: bool = True
+    reviews: Sequence[Path] = ()  # exports
+    github: str | None = None  # OWNER/REPO
+    extra: Sequence[Evidence] = ()  # such as corrections from transcripts
     progress: Progress = lambda stage, done, total: None
 
 
@@ -47,33 +52,40 @@ def audit(root: Path, options: AuditOptions = AuditOptions()) -> Audit:  # noqa:
     readings = read_history(
         history, [c for c in chosen if len(c.parents) < 2], memo, options.progress
     )
+
     options.progress("Replaying the candidates", 0, 0)
-    rejected: Counter[str] = Counter()
-    classes = _mined(history, snapshot, settings, commits, readings, memo, rejected)
+    head = _head(snapshot, settings)
+    lineage = _lineage(head, commits, readings)
+    corrections = [each for reading in readings.values() for each in reading.corrections]
+    motives = motives_of(commits, {each.commit for each in corrections})
+    slips = [
+        s for s in slips_of(corrections, motives, lineage) if not matcher(settings.exclude)(s.path)
+    ]
+    scanner = HeadScanner(snapshot, list(head.texts), memo)
+    judge = Judge(history, head, lineage, scanner, Vocabulary(commits), memo)
+    is_checkout = not options.rev and not history.is_bare
+    sources = ProseOptions(
+        options.reviews, options.github, options.extra, options.since, options.cache, is_checkout
+    )
+    prose = add_prose(history, snapshot, settings, sources, memo, judge.classes(slips), slips)
     memo.save()
-    dismissed = load_dismissed(snapshot, settings)
-    rejected["dismissed"] = sum(each.id in dismissed for each in classes)
-    kept = (each for each in classes if each.id not in dismissed)
+
+    dismissed = load_dismissed(DiskSnapshot(history.root) if is_checkout else snapshot, settings)
+    kept = [each for each in prose.classes if each.id not in dismissed]
     return Audit(
         repository=history.root.name,
         head=history.head,
         commits=len(chosen),
         classes=tuple(assess(each, snapshot, settings) for each in kept),
-        read={"corrective edits": sum(len(each.corrections) for each in readings.values())},
+        read={"edits that may be corrections": len(corrections), **prose.read},
         skipped=_skipped(history, readings),
-        rejected=dict(+rejected),
+        rejected=dict(
+            judge.rejected + prose.rejected + Counter(dismissed=len(prose.classes) - len(kept))
+        ),
     )
 
 
-def _mined(
-    history: History,
-    snapshot: CommitSnapshot,
-    settings: Settings,
-    commits: Sequence[Commit],
-    readings: dict[str, Reading],
-    memo: Memo,
-    rejected: Counter[str],
-) -> list[MistakeClass]:
+def _head(snapshot: CommitSnapshot, settings: Settings) -> Head:
     excluded = matcher(settings.exclude)
     paths = [
         p
@@ -81,20 +93,16 @@ def _mined(
         if p.endswith(".py") and role_of(p) != "foreign" and not excluded(p)
     ]
     texts = (each.decode("utf-8", "replace") for each in snapshot.read_many(paths))
-    head = Head(snapshot, dict(zip(paths, texts, strict=True)))
+    return Head(snapshot, dict(zip(paths, texts, strict=True)))
+
+
+def _lineage(head: Head, commits: Sequence[Commit], readings: dict[str, Reading]) -> Lineage:
     ordered = [(order, readings[c.id]) for order, c in enumerate(commits) if c.id in readings]
-    lineage = Lineage(
+    return Lineage(
         head,
         paths=(path for _, each in ordered for path in each.added),
         moves=((order, *move) for order, each in ordered for move in each.moved),
         renamed=(pair for _, each in ordered for pair in each.renamed),
-    )
-    corrections = [each for _, reading in ordered for each in reading.corrections]
-    motives = motives_of(commits, {each.commit for each in corrections})
-    slips = [each for each in slips_of(corrections, motives, lineage) if not excluded(each.path)]
-    scanner = HeadScanner(snapshot, paths, memo)
-    return Judge(history, head, lineage, scanner, Vocabulary(commits), memo, rejected).classes(
-        slips
     )
 
 

@@ -37,14 +37,20 @@ class HeadScanner:
         for key in wanted:
             kept = self._stale[key] if key in known else ()
             self._findings[key] = [each for each in kept if each.path not in self._changed]
+        self._evaluate({k: c for k, c in wanted.items() if c[0] == "sync"}, None)
         self._evaluate(known, [path for path in self._paths if path in self._changed])
         self._evaluate(
-            {key: check for key, check in wanted.items() if key not in known}, self._paths
+            {
+                key: check
+                for key, check in wanted.items()
+                if key not in known and check[0] != "sync"
+            },
+            self._paths,
         )
         return self._findings
 
-    def _evaluate(self, checks: dict[str, Check], paths: Sequence[str]) -> None:
-        if checks and paths:
+    def _evaluate(self, checks: dict[str, Check], paths: Sequence[str] | None) -> None:
+        if checks and paths != []:
             keys = list(checks)
             rules = [
                 Rule(str(n), kind, "", "", options)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 from correct.classes import ranking
@@ -16,7 +16,7 @@ from correct.classes.slips import Slip
 from correct.git.history import History
 from correct.memo import Memo
 from correct.pipeline.census import HeadScanner
-from correct.pipeline.replaying import backtest, with_examples, written_again
+from correct.pipeline.replaying import backtest, files_at, with_examples, written_again
 from correct.proof.replay import prove_on
 from correct.records.finding import Finding
 from correct.records.mistake import MistakeClass
@@ -46,7 +46,7 @@ class Judge:
     scanner: HeadScanner
     vocabulary: ranking.Vocabulary
     memo: Memo
-    rejected: Counter[str]
+    rejected: Counter[str] = field(default_factory=Counter)
 
     def classes(self, slips: Sequence[Slip]) -> list[MistakeClass]:
         trials = self._credible(slips)
@@ -84,7 +84,7 @@ class Judge:
         return sorted(trials, key=lambda each: -each.base)[:MAX_CANDIDATES]
 
     def _fitted(self, trial: Trial, census: Census) -> Trial | None:
-        fitted = fit(trial.candidate, census)
+        fitted = fit(trial.candidate, census, trial.agreement * min(trial.base / 1.5, 1))
         if fitted or (trial.candidate.stands_unchecked and trial.agreement):
             clearest = sorted(trial.incidents, key=lambda each: -max(s.weight for s in each))
             kept = [each for each in trial.incidents if each in clearest[:MAX_INCIDENTS]]
@@ -104,7 +104,14 @@ class Judge:
 
     def _replay(self, trial: Trial) -> MistakeClass:
         candidate, fitted = trial.candidate, trial.fitted
-        incidents = with_examples(self.history, trial.incidents, fitted.slips if fitted else ())
+
+        def context(slip: Slip) -> dict[str, str]:
+            paths = candidate.context(slip)
+            return files_at(self.history, self.lineage, slip.correction.commit, paths)
+
+        incidents = with_examples(
+            self.history, trial.incidents, fitted.slips if fitted else (), context
+        )
         proof = prove_on(fitted.rule, incidents) if fitted else Proof()
         found = MistakeClass(
             candidate.id,

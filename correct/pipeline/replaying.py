@@ -1,6 +1,6 @@
 """Takes a candidate back to the history: its examples, its proof, relapses and the backtest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from correct.classes.lineage import Lineage
@@ -18,7 +18,10 @@ EXAMPLES_AN_INCIDENT = 2
 
 
 def with_examples(
-    history: History, incidents: Sequence[Sequence[Slip]], aimed: Sequence[Slip]
+    history: History,
+    incidents: Sequence[Sequence[Slip]],
+    aimed: Sequence[Slip],
+    context: Callable[[Slip], dict[str, str]] = lambda slip: {},
 ) -> tuple[Incident, ...]:
     """Each incident's evidence, of which the sites that the rule aims at get their code first."""
     shown = [
@@ -31,7 +34,13 @@ def with_examples(
     changes = [each.correction.change for each in shown]
     contents = read_blobs(history.root, (b for each in changes for b in (each.old_blob, each.blob)))
     examples = {
-        slip: _example(slip, next(contents) or b"", next(contents) or b"") for slip in shown
+        slip: _example(
+            slip,
+            next(contents) or b"",
+            next(contents) or b"",
+            context(slip) if slip in aimed else {},
+        )
+        for slip in shown
     }
     return tuple(
         Incident(tuple(replace(slip.evidence, example=examples.get(slip)) for slip in incident))
@@ -39,7 +48,7 @@ def with_examples(
     )
 
 
-def _example(slip: Slip, old: bytes, new: bytes) -> Example:
+def _example(slip: Slip, old: bytes, new: bytes, context: dict[str, str]) -> Example:
     edit, path = slip.edit, slip.correction.change.path
     is_python = bool(edit.subject) or edit.shape != "entry"
     before, after = (
@@ -54,20 +63,28 @@ def _example(slip: Slip, old: bytes, new: bytes) -> Example:
         fixed_lines=edit.fixed_lines,
         module=module_at(path),
         renames={old: new for old, new in names if new and old != new and not new.startswith("*.")},
+        context={p: excerpt(text, []) if p.endswith(".py") else "" for p, text in context.items()},
         commit=slip.correction.commit,
         date=slip.motive.commit.date,
     )
+
+
+def files_at(
+    history: History, lineage: Lineage, commit: str, paths: Iterable[str]
+) -> dict[str, str]:
+    """The text that each of today's files had at a commit, if it was there."""
+    asked = [(path, old) for path in paths for old in lineage.former_paths(path)]
+    blobs = history.blob_names([(commit, old) for _, old in asked]) if asked else iter(())
+    there = {path: blob for (path, _), blob in zip(asked, blobs, strict=True) if blob}
+    contents = read_blobs(history.root, there.values()) if there else iter(())
+    return {p: (c or b"").decode("utf-8", "replace") for p, c in zip(there, contents, strict=True)}
 
 
 def written_after(
     history: History, lineage: Lineage, commit: str, places: Sequence[tuple[str, str]]
 ) -> list[bool]:
     """For each (today's path, code): whether that file did not hold the code yet at a commit."""
-    asked = [(path, old) for path in dict(places) for old in lineage.former_paths(path)]
-    blobs = history.blob_names([(commit, old) for _, old in asked])
-    there = {path: blob for (path, _), blob in zip(asked, blobs, strict=True) if blob}
-    contents = zip(there, read_blobs(history.root, there.values()), strict=True)
-    texts = {path: _bare((content or b"").decode("utf-8", "replace")) for path, content in contents}
+    texts = {p: _bare(text) for p, text in files_at(history, lineage, commit, dict(places)).items()}
     return [_bare(code) not in texts.get(path, "") for path, code in places]
 
 

@@ -2,6 +2,7 @@
 
 from ast_grep_py import SgNode
 
+THREAD_POOLS = {"to_thread", "run_in_executor", "run_in_threadpool", "deferToThread"}
 SPLATS = {"list_splat", "dictionary_splat"}
 TRANSPARENT = {"parenthesized_expression", "await", "keyword_argument", "argument_list"}
 

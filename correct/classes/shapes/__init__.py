@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from correct.classes.head import Head
-from correct.classes.shapes.arguments import Keyword, Literal, Template
+from correct.classes.shapes.arguments import Forwarding, Keyword, Literal, Template
 from correct.classes.shapes.entries import Entry
 from correct.classes.shapes.helpers import Decorator, Offload, Reverted, Swap, Wrap
 from correct.classes.shapes.imports import CostlyEdge, EagerImport
@@ -25,6 +25,7 @@ from correct.classes.slips import Slip
 SHAPES: tuple[type[Shape], ...] = (
     Linted,
     Keyword,
+    Forwarding,
     Template,
     Literal,
     Await,

@@ -11,38 +11,38 @@ from correct.syntax.formatting import STYLES
 
 LOG_METHODS = ("debug", "info", "warning", "error", "exception", "critical")
 IS_CONSTANT = re.compile(r'True|False|None|\d+|"[^"]*"')
+IS_TOKEN = re.compile(r'"[\w-]+"')
+
+
+def _can_be_left_out(slip: Slip, head: Head) -> bool:
+    if not slip.subject or not head.is_alive(slip.subject):
+        return False
+    signatures = head.signatures(slip.subject)
+    return not signatures or any(
+        slip.right in s.optional or s.takes_any_keyword for s in signatures
+    )
 
 
 class Keyword(CallShape):
     name = "keyword"
+    stands_unchecked = True
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
-        if not slip.subject or not head.is_alive(slip.subject):
-            return []
-        signatures = head.signatures(slip.subject)
-        can_be_left_out = [s for s in signatures if slip.right in s.optional or s.takes_any_keyword]
-        if signatures and not can_be_left_out:
-            return []
         # Whatever the callee, `encoding="utf-8"` mends one and the same mistake.
-        value = re.sub(r"\W", "", slip.edit.detail).lower()
-        is_idiom = IS_CONSTANT.fullmatch(slip.edit.detail) and value not in (
-            "true",
-            "false",
-            "none",
-        )
-        return [(slip.subject, slip.right), *([("", slip.right, value)] if is_idiom else [])]
+        idiom = [("", slip.right)] if IS_TOKEN.fullmatch(slip.edit.detail) else []
+        return [(slip.subject, slip.right), *idiom] if _can_be_left_out(slip, head) else idiom
 
     @property
     def id(self) -> str:
-        return rule_id("use", {"name": self.slips[0].subject, "requires": self.right})
+        first = next((each.subject for each in self.slips if each.subject), "call")
+        return rule_id("use", {"name": first, "requires": self.right})
+
+    def targets(self, slip: Slip) -> list[str]:
+        return super().targets(slip) if _can_be_left_out(slip, self.head) else []
 
     def check(self, targets: Sequence[str]) -> Check:
-        signatures = [s for each in targets for s in self.head.signatures(each)]
-        places = [place for each in signatures if (place := each.position(self.right))]
-        options: dict[str, object] = {"requires": [self.right]}
-        if places:
-            options["positions"] = {self.right: min(places)}
+        options = _requirement(self.head, targets, [self.right])
         if self.right == "encoding":
             options |= _text_mode_only(targets)
         return self.use(targets, **options)
@@ -64,6 +64,50 @@ class Keyword(CallShape):
             self.subject,
             self.right,
         )
+
+
+class Forwarding(CallShape):
+    """Each of several places that build one of the project's objects has to pass every option."""
+
+    name = "keyword"
+    stands_unchecked = True
+    prior = 0.8
+
+    @staticmethod
+    def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
+        is_forwarded = slip.right in slip.edit.detail
+        is_built = head.owns(slip.subject) and word_of(slip.subject)[:1].isupper()
+        return [slip.subject] if is_forwarded and is_built and _can_be_left_out(slip, head) else []
+
+    @property
+    def id(self) -> str:
+        return slug(word_of(self.subject), "needs-its-options")
+
+    def targets(self, slip: Slip) -> list[str]:
+        return [slip.right]
+
+    def check(self, targets: Sequence[str]) -> Check:
+        return self.use([self.subject], **_requirement(self.head, [self.subject], targets))
+
+    def census(self, target: str) -> Check:
+        return self.use([self.subject], calls_only=True)
+
+    def words(self, targets: Sequence[str]) -> tuple[str, str]:
+        options = listed(targets or sorted({each.right for each in self.slips}))
+        return (
+            f"`{word_of(self.subject)}` is built without an option that is at hand, such as {options}.",
+            "Pass every configured option, or build it in one shared function.",
+        )
+
+
+def _requirement(head: Head, callees: Sequence[str], keywords: Sequence[str]) -> dict[str, object]:
+    signatures = [each for callee in callees for each in head.signatures(callee)]
+    positions = {
+        keyword: min(places)
+        for keyword in keywords
+        if (places := [place for each in signatures if (place := each.position(keyword))])
+    }
+    return {"requires": list(keywords), **({"positions": positions} if positions else {})}
 
 
 def _text_mode_only(targets: Sequence[str]) -> dict[str, object]:
@@ -123,8 +167,18 @@ class Literal(CallShape):
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
+        was = slip.edit.detail.partition("=")[2]
+        is_type = slip.subject in ("isinstance", "issubclass") and head.is_alive(was)
+        is_setting = all(IS_TOKEN.fullmatch(e) for e in (was, slip.right)) or {was, slip.right} == {
+            "True",
+            "False",
+        }
         is_alive = slip.subject and head.is_alive(slip.subject)
-        return [(slip.subject, slip.edit.detail, slip.right)] if is_alive else []
+        return (
+            [(slip.subject, slip.edit.detail, slip.right)]
+            if is_alive and (is_type or is_setting)
+            else []
+        )
 
     @property
     def id(self) -> str:

@@ -1,19 +1,26 @@
 """Mistakes that the right call would have avoided: another, a wrapper, or one more."""
 
-import sys
+import re
 from collections.abc import Hashable, Iterable, Sequence
 
 from correct.classes.head import Head
 from correct.classes.shapes.shape import CallShape, Check, Shape, spoken, word_of
 from correct.classes.slips import Slip
 from correct.rulebook.ids import rule_id, slug
+from correct.syntax.calls import THREAD_POOLS
+
+# Marking a test, or picking a log level, is a matter of circumstance.
+CIRCUMSTANTIAL = re.compile(
+    r"skip|xfail|parametri[sz]e|fixture|deprecat|patch|filterwarn|cache|overload", re.IGNORECASE
+)
+LOG_LEVELS = {"debug", "info", "warning", "error", "exception", "critical", "log", "print"}
 
 
 def _is_helper(name: str, head: Head) -> bool:
     """A function that exists to be used for one purpose, unlike `str` or any method."""
-    top = name.partition(".")[0]
-    is_specific = "." in name and top != "*" and top not in sys.stdlib_module_names
-    return is_specific and word_of(name).lstrip("_")[:1].islower() and head.is_alive(name)
+    word = word_of(name)
+    is_function = "." in name and name[0] != "*" and word.lstrip("_")[:1].islower()
+    return is_function and word not in LOG_LEVELS and head.is_alive(name)
 
 
 def _home_of(helper: str, head: Head) -> list[str]:
@@ -29,7 +36,17 @@ class Swap(CallShape):
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         names = (slip.subject, slip.right)
         is_alive = all(name and head.is_alive(name) for name in names)
-        return [names] if is_alive and slip.subject != slip.right else []
+        is_taste = {word_of(each) for each in names} <= LOG_LEVELS and slip.subject[:1] == "*"
+        return [names] if is_alive and slip.subject != slip.right and not is_taste else []
+
+    def targets(self, slip: Slip) -> list[str]:
+        """One variable's method is a mistake only if it was so twice, or a helper replaces it."""
+        same = {s.correction.commit for s in self.slips if s.edit.receiver == slip.edit.receiver}
+        is_general = len(same) > 1 or _is_helper(self.right, self.head)
+        return [each for each in super().targets(slip) if each == slip.subject or is_general]
+
+    def most_open(self) -> float:
+        return 2 + len(self.slips)
 
     @property
     def id(self) -> str:
@@ -66,11 +83,16 @@ class Offload(CallShape):
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         is_alive = slip.right and head.is_alive(slip.right)
-        return [(slip.right, slip.edit.in_async)] if is_alive else []
+        is_blocking = word_of(slip.right) in THREAD_POOLS
+        return ["blocking" if is_blocking else slip.right] if is_alive else []
 
     @property
     def id(self) -> str:
-        return slug("call-through", word_of(self.right))
+        is_blocking = self.key == "blocking"
+        return "no-blocking-in-async" if is_blocking else slug("call-through", word_of(self.right))
+
+    def most_open(self) -> float:
+        return 2 + len(self.slips)
 
     def check(self, targets: Sequence[str]) -> Check:
         return (
@@ -81,7 +103,7 @@ class Offload(CallShape):
         return self.use([target])
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
-        where = " in a coroutine" if self.key[1] else ""
+        where = " in a coroutine" if self.key == "blocking" else ""
         return (
             f"{self.called(targets)} is called directly{where}, not through `{spoken(self.right)}`.",
             f"Hand the function to `{self.right.removeprefix('*')}`.",
@@ -98,7 +120,7 @@ class Wrap(CallShape):
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         if _is_helper(slip.right, head):
             return [(slip.right,)]
-        is_alive = slip.subject and slip.right and head.is_alive(slip.right)
+        is_alive = slip.subject and "." in slip.right and head.is_alive(slip.right)
         return [(slip.right, slip.subject)] if slip.edit.shape == "wrap" and is_alive else []
 
     @property
@@ -131,7 +153,8 @@ class Decorator(Shape):
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
-        return [slip.right] if "." in slip.right and head.is_alive(slip.right) else []
+        is_alive = "." in slip.right and head.is_alive(slip.right)
+        return [slip.right] if is_alive and not CIRCUMSTANTIAL.search(slip.right) else []
 
     @property
     def id(self) -> str:
@@ -156,7 +179,8 @@ class Reverted(CallShape):
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         is_named = "." in slip.subject and not slip.subject.startswith("*.")
-        return [slip.subject] if is_named and head.is_alive(slip.subject) else []
+        is_the_point = slip.correction.focus >= 0.4
+        return [slip.subject] if is_named and is_the_point and head.is_alive(slip.subject) else []
 
     @property
     def id(self) -> str:

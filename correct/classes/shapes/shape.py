@@ -1,5 +1,6 @@
 """What each edit shape tells the miner: how to group, what to check and what to say."""
 
+import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
@@ -64,6 +65,14 @@ class Shape(ABC):
         """Whether a slip outside this class is the opposite edit."""
         return False
 
+    def context(self, slip: Slip) -> list[str]:
+        """The other files that the rule has to read to catch this slip."""
+        return []
+
+    def most_open(self) -> float:
+        """More violations at the head than this show the rule to flag correct code."""
+        return math.inf
+
     def owners(self) -> list[str]:
         """Files that may do what the rule forbids."""
         return []
@@ -77,8 +86,21 @@ class CallShape(Shape):
             return []
         receiver = slip.edit.receiver
         if slip.subject.startswith("*.") and receiver:
-            return [slip.subject, f"*.{receiver}{slip.subject[1:]}"]
-        return [slip.subject]
+            narrow = [f"*.{receiver}{slip.subject[1:]}"] if len(receiver) > 2 else []
+            return [slip.subject, *narrow] if self._is_distinctive(slip.subject[2:]) else narrow
+        return (
+            [slip.subject]
+            if self._is_distinctive(word_of(slip.subject)) or slip.subject[0] != "*"
+            else []
+        )
+
+    def _is_distinctive(self, method: str) -> bool:
+        """Whether a method's name alone says what it is, as `set_result` does and `get` does not."""
+        return (
+            len(self.head.signatures(f"*.{method}")) == 1
+            or not method.isalpha()
+            or not method.islower()
+        )
 
     def census(self, target: str) -> Check | None:
         return self.use([target])

@@ -56,9 +56,7 @@ def _tested(side: Side) -> dict[tuple[str, str], SgNode]:
                 tested = re.fullmatch(r"\(?([\w.]+)(?: :=.*?)?\)?( is (?:not )?None)?", node.text())
                 if tested:
                     how = "none" if tested[2] else "truth"
-                    found[tested[1], how] = node
-                    if is_assert and how == "none" and (tested[1], "truth") not in found:
-                        found[tested[1], "asserted"] = node
+                    found[tested[1], "asserted" if is_assert and tested[2] else how] = node
     return found
 
 

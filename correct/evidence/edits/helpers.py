@@ -9,7 +9,7 @@ from correct.evidence.edits.pairing import Pairing
 from correct.evidence.edits.revision import WORD, Revision, last_word, likeness, squeezed
 from correct.records.example import lines_of
 from correct.records.history import Edit
-from correct.syntax.calls import Call
+from correct.syntax.calls import THREAD_POOLS, Call
 
 
 def edits(revision: Revision, pairing: Pairing) -> Iterator[Edit]:
@@ -105,6 +105,8 @@ def _wrapped_value(revision: Revision, call: Call, helper: str) -> Edit | None:
 def _inserted(revision: Revision, call: Call, helper: str) -> Edit | None:
     """A file starts to call something that it has to import for the purpose."""
     word = last_word(call.callee)
+    if word in THREAD_POOLS and word not in revision.removed:
+        return revision.insertion("offload", "", helper, call.node)
     if helper.startswith(("*.", revision.new.module.name)) or "." not in helper:
         return None
     is_new = not re.search(rf"\b{word}\b", revision.old.whole)

@@ -46,6 +46,9 @@ def _mended(revision: Revision, was: list[Finding], now: list[Finding]) -> Itera
         if any(e.rule == code and e.line <= fixed[1] and fixed[0] <= e.end_line for e in now):
             continue
         is_edited = any(a <= lines[1] and lines[0] <= b for a, b in revision.old.spans)
-        survives = likeness(finding.source_line, lines_of(revision.new.text, fixed)) >= 0.5
+        survives = (
+            likeness(finding.source_line, lines_of(revision.new.text, fixed) + revision.added)
+            >= 0.5
+        )
         if survives and (is_edited or code == UNDEFINED):
             yield Edit("ruff", code, "", lines, fixed)
