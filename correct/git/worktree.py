@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -13,7 +13,7 @@ from git import Git
 
 from correct.errors import CorrectError
 from correct.git.plumbing import GitError
-from correct.git.snapshots import DiskSnapshot
+from correct.git.snapshots import CommitSnapshot, DiskSnapshot
 from correct.storage import cache_folder
 
 # Inherited from a hook, these would point every command at the user's own index.
@@ -46,12 +46,12 @@ class Worktree:
                 self._refuse_to_shadow(path)
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content)
-        listing = b"".join(os.fsencode(path) + b"\0" for path in targets)
+        listing = _listing(targets)
         _git(self.path, "update-index", "--add", "--remove", "-z", "--stdin", stdin=listing)
 
     def reset(self, commit: str = "HEAD") -> None:
         """Go back to a commit. Ignored files stay, since they are other tools' caches."""
-        _git(self.path, "reset", "--quiet", "--hard", commit)
+        _git(self.path, "reset", "--quiet", "--hard", "--no-recurse-submodules", commit)
         _git(self.path, "clean", "--quiet", "-d", "--force")
 
     def staged_diff(self, *options: str, paths: Sequence[str] = ()) -> str:
@@ -113,8 +113,7 @@ def scratch_worktree(root: Path, start: str) -> Iterator[Worktree]:
     with _own_repository_only(), FileLock(folder.with_suffix(".lock")):
         _remove_abandoned(root, home)
         try:
-            whole = ("-c", "core.sparseCheckout=false", "-c", f"core.hooksPath={os.devnull}")
-            _git(root, *whole, "worktree", "add", "--quiet", "--detach", str(path), start)
+            _check_out(root, path, start)
             yield Worktree(root, path)
         finally:
             _remove(root, folder)
@@ -147,6 +146,25 @@ def read_trailers(root: Path, keys: tuple[str, ...], *revisions: str) -> list[li
     options = ("--no-show-signature", "--source", f"--grep=^{keys[0]}: ", f"--format=%S{values}")
     lines = _git(root, "log", *options, *revisions, "--").split("\n")
     return [line.split("\0") for line in lines if line]
+
+
+def _check_out(root: Path, path: Path, start: str) -> None:
+    """All of a commit, even from a sparse checkout, but for the files that this clone lacks."""
+    adding = ("worktree", "add", "--quiet", "--detach", "--no-checkout", str(path), start)
+    _git(root, "-c", "core.sparseCheckout=false", *adding)
+    _git(path, "read-tree", "HEAD")
+    objects = _git(path, "rev-list", "--objects", "--missing=print", "--no-walk", "HEAD")
+    missing = {line[1:] for line in objects.split("\n") if line.startswith("?")}
+    if missing:
+        blobs = CommitSnapshot(path, "HEAD").blobs
+        listing = _listing(name for name, blob in blobs.items() if blob in missing)
+        _git(path, "update-index", "--skip-worktree", "-z", "--stdin", stdin=listing)
+        _git(path, "write-tree", "--missing-ok")  # once known, a tree is not checked again
+    _git(path, "checkout-index", "--all", "--index")
+
+
+def _listing(paths: Iterable[str]) -> bytes:
+    return b"".join(os.fsencode(path) + b"\0" for path in paths)
 
 
 def _remove_abandoned(root: Path, home: Path) -> None:
@@ -185,7 +203,7 @@ def _git(folder: Path, *arguments: str, stdin: bytes = b"") -> str:
         feed.seek(0)
         status, output, errors = Git(folder).execute(
             ["git", *arguments], istream=feed, with_extended_output=True, with_exceptions=False
-        )  # type: ignore[call-overload]
+        )
     if status:
         raise GitError((errors or output or f"git exited with {status}").strip())
     return str(output)

@@ -13,7 +13,7 @@ from correct.remedies.project import Project
 from correct.remedies.shell import Result
 from correct.roles import role_of
 
-# Each checker's config files, in the order in which it reads them, with the text that marks its own.
+# Each checker's config files, in the order that it reads them, with the text that marks its own.
 CONFIGS = (
     ("mypy", "mypy.ini", ""),
     ("mypy", ".mypy.ini", ""),

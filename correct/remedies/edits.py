@@ -65,9 +65,14 @@ class Delete(Edit):
 
 @dataclass(frozen=True)
 class InsertBefore(Edit):
-    """Add a statement above the top-level statement that holds a line."""
+    """Add a statement above the top-level `def` at a line."""
 
     line: int
+    code: str
+
+
+@dataclass(frozen=True)
+class Append(Edit):
     code: str
 
 

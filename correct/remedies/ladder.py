@@ -9,8 +9,20 @@ from correct.records.mistake import Declined, MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.records.rule import LEVELS
 from correct.remedies import lint, reasons
+from correct.remedies.architecture.boundary import defer_imports
+from correct.remedies.architecture.derive import derive_list
+from correct.remedies.architecture.owner import move_callers
+from correct.remedies.architecture.privacy import make_private
+from correct.remedies.behaviour.agreement import emit_agreement_test
+from correct.remedies.behaviour.inherited import take_test_from_fix
+from correct.remedies.behaviour.isolated import isolate_regression_test
 from correct.remedies.edits import Plan
 from correct.remedies.project import Project
+from correct.remedies.types.literal import use_literal
+from correct.remedies.types.newtype import use_newtype
+from correct.remedies.types.optional import admit_none
+from correct.remedies.types.options import turn_on_option
+from correct.remedies.types.required import require_parameter
 from correct.settings import Settings
 from correct.syntax.source import UnreadableError
 
@@ -18,10 +30,10 @@ from correct.syntax.source import UnreadableError
 Recipe = Callable[[MistakeClass, Project], Plan | None]
 
 RECIPES: dict[str, tuple[Recipe, ...]] = {
-    "architecture": (),
-    "types": (),
+    "architecture": (move_callers, defer_imports, make_private, derive_list),
+    "types": (require_parameter, use_literal, use_newtype, admit_none, turn_on_option),
     "lint": (lint.adopt_rule,),
-    "test": (),
+    "test": (emit_agreement_test, isolate_regression_test, take_test_from_fix),
     "prose": (lint.write_down,),
 }
 

@@ -77,8 +77,9 @@ class Project:
                 return path, parts[length:]
         return None
 
-    def mentioning(self, words: str) -> Iterator[Module]:
-        return map(self.module, _holding(self.sources, words))
+    def mentioning(self, words: str, also: str = "") -> Iterator[Module]:
+        paths = _holding(self.sources, words)
+        return (self.module(each) for each in paths if also.encode() in self.sources[each])
 
     def documenting(self, words: str) -> list[str]:
         return _holding(self.other_texts, words)

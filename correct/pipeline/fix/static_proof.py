@@ -27,7 +27,7 @@ def prove_architecture(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Re
     remedy = _replayed(replace(mistake, incidents=incidents), draft)
     assert remedy.rule
     result = evaluate(bench.project_with(draft.files).snapshot, [remedy.rule])
-    if left := [*result.findings, *result.unchecked]:
+    if left := result.findings or result.unchecked:
         raise DeclinedError(f"A site would be left, at {left[0].path}:{left[0].line}.")
     verified = bench.verify(draft.files)
     return replace(remedy, proof=("No site is left.", *remedy.proof, verified))

@@ -1,4 +1,4 @@
-"""The proof of the types level: the project's checker rejects the past mistake, and nothing else."""
+"""The proof of the types level: the project's checker newly rejects the past mistake."""
 
 import shlex
 from collections import Counter, defaultdict

@@ -38,7 +38,7 @@ def add_at_load(body: list[Statement], code: str, limit: int | None) -> list[Sta
     return _take_place(body, index, new, [BLANK, BLANK] if is_definition else [BLANK])
 
 
-def add_for_typing(body: list[Statement], code: str, limit: int | None) -> list[Statement]:
+def add_for_typing(body: list[Statement], code: str) -> list[Statement]:
     for index, block in enumerate(body):
         if isinstance(block, cst.If) and m.matches(block, TYPING_BLOCK):
             inner = cst.ensure_type(block.body, cst.IndentedBlock).body
@@ -127,7 +127,7 @@ def _take_place(
     moved = body[index].with_changes(leading_lines=[*gap, *above[blanks:]])
     return [
         *body[:index],
-        new.with_changes(leading_lines=above[:blanks][:1]),
+        new.with_changes(leading_lines=above[: min(blanks, index, 1)]),
         moved,
         *body[index + 1 :],
     ]

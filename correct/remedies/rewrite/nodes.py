@@ -1,16 +1,13 @@
 """Changes to one expression, signature or statement."""
 
-from collections.abc import Sequence
-from typing import TypeVar
-
 import libcst as cst
 
 from correct.records.remedy import DeclinedError
 from correct.remedies.edits import PassByKeyword
 
-Item = TypeVar("Item", cst.Arg, cst.Param, cst.ImportAlias)
 Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
 TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
+GAP = (cst.EmptyLine(), cst.EmptyLine())
 NO_COMMA = cst.MaybeSentinel.DEFAULT  # libcst then writes `, ` wherever one is needed
 
 
@@ -44,14 +41,14 @@ def pass_by_keyword(call: cst.Call, edit: PassByKeyword) -> cst.Call:
         arguments[index] = arguments[index].with_changes(keyword=cst.Name(name), equal=TIGHT)
     if edit.extra:
         extra = cst.ensure_type(cst.parse_expression(f"f({edit.extra})"), cst.Call).args[0]
-        arguments = appended(arguments, extra, call.whitespace_before_args)
+        arguments = _appended(arguments, extra, call.whitespace_before_args)
     return call.with_changes(args=arguments)
 
 
-def appended(
-    items: Sequence[Item], new: Item, opening: cst.BaseParenthesizableWhitespace
-) -> list[Item]:
-    """One more item, on a line of its own where the last has one. `opening` follows the bracket."""
+def _appended(
+    items: list[cst.Arg], new: cst.Arg, opening: cst.BaseParenthesizableWhitespace
+) -> list[cst.Arg]:
+    """One more argument, on a line of its own where the last has one and a trailing comma."""
     if not items:
         return [new]
     last = items[-1]
@@ -59,11 +56,9 @@ def appended(
     before = items[-2].comma if len(items) > 1 else None
     gap = before.whitespace_after if isinstance(before, cst.Comma) else opening
     if not isinstance(gap, cst.ParenthesizedWhitespace) or closing is None:
-        after = (
-            {"whitespace_after_arg": last.whitespace_after_arg} if isinstance(last, cst.Arg) else {}
-        )
-        bare = last.with_changes(comma=NO_COMMA, **dict.fromkeys(after, cst.SimpleWhitespace("")))
-        return [*items[:-1], bare, new.with_changes(comma=last.comma, **after)]
+        bare = last.with_changes(comma=NO_COMMA, whitespace_after_arg=cst.SimpleWhitespace(""))
+        new = new.with_changes(comma=last.comma, whitespace_after_arg=last.whitespace_after_arg)
+        return [*items[:-1], bare, new]
     # A comment stays on the line of the item that it describes.
     ending = cst.TrailingWhitespace()
     if isinstance(closing, cst.ParenthesizedWhitespace):
@@ -110,8 +105,11 @@ def with_comment(ending: cst.TrailingWhitespace, text: str) -> cst.TrailingWhite
     return ending.with_changes(whitespace=cst.SimpleWhitespace("  "), comment=cst.Comment(comment))
 
 
+def set_apart(code: str) -> Statement:
+    return cst.parse_statement(code).with_changes(leading_lines=GAP)
+
+
 def insert_before(statement: Statement, code: str) -> list[Statement]:
     """The comments above a definition stay with it."""
-    gap = [cst.EmptyLine(), cst.EmptyLine()]
-    below = statement if statement.leading_lines else statement.with_changes(leading_lines=gap)
-    return [cst.parse_statement(code).with_changes(leading_lines=gap), below]
+    below = statement if statement.leading_lines else statement.with_changes(leading_lines=GAP)
+    return [set_apart(code), below]

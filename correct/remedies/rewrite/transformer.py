@@ -68,9 +68,12 @@ class Transformer(cst.CSTTransformer):
             body += kept
         for edit in self._take(e.AddImport, function=None):
             size = len(body)
-            add = imports.add_for_typing if edit.for_typing else imports.add_at_load
-            body = add(body, edit.code, limit)
+            if edit.for_typing:
+                body = imports.add_for_typing(body, edit.code)
+            else:
+                body = imports.add_at_load(body, edit.code, limit)
             limit = None if limit is None else limit + len(body) - size
+        body += [nodes.set_apart(each.code) for each in self._take(e.Append)]
         return updated.with_changes(body=body)
 
     def _statement(self, line: int, statement: nodes.Statement) -> list[nodes.Statement]:

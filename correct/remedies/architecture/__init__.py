@@ -1,0 +1,1 @@
+"""Recipes that remove the wrong way."""

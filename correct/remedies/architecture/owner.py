@@ -1,0 +1,181 @@
+"""One owner: the remaining callers move to the helper that the past fixes moved to."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from correct.records.mistake import MistakeClass
+from correct.records.remedy import DeclinedError
+from correct.remedies.architecture.dead_code import deletion
+from correct.remedies.architecture.sites import open_sites
+from correct.remedies.edits import Edit, Plan, Replace, Wrap, span_of
+from correct.remedies.functions import Function, Place, find_function
+from correct.remedies.history import calls_after, calls_before, last_word, past_fixes, squeezed
+from correct.remedies.importing import drop_if_unused, reach
+from correct.remedies.lint import proven_rule
+from correct.remedies.project import Project
+from correct.remedies.reasons import count, proposal
+from correct.syntax.calls import Call, call_of
+from correct.syntax.names import split_chain
+
+Form = tuple[int, frozenset[str]]  # the number of positional arguments, and the keywords
+HANDLINGS = {
+    "await": "awaited",
+    "with_item": "entered",
+    "as_pattern": "entered",
+    "yield": "yielded",
+}
+
+
+def move_callers(mistake: MistakeClass, project: Project) -> Plan | None:
+    if mistake.shape not in ("swap", "wrap"):
+        return None
+    wrong, right = mistake.subject, mistake.right
+    helper = None if right.startswith("*.") else find_function(project, right)
+    if helper is None or helper.is_method:
+        raise DeclinedError(
+            f"`{right}` is no function of this project, so nothing here owns the choice.",
+            proposal(mistake, f"Owner: one helper that calls `{right}`. Move the callers to it."),
+        )
+    sketch = f"Owner: `{helper.dotted}`. Send each remaining site through it."
+    if not wrong:
+        raise DeclinedError(
+            f"The values that need `{helper.word}` come from no one call that could apply it.",
+            proposal(mistake, f"Owner: `{helper.dotted}`. Apply it once, where the values enter."),
+        )
+    sites = open_sites(mistake, project, sketch)
+    try:
+        return _plan(mistake, project, helper, [_call_at(each) for each in sites])
+    except DeclinedError as refusal:
+        raise DeclinedError(str(refusal), proposal(mistake, sketch) if sites else "") from None
+
+
+def _plan(mistake: MistakeClass, project: Project, helper: Function, sites: list[Place]) -> Plan:
+    is_swap = mistake.shape == "swap"
+    old = find_function(project, mistake.subject) if is_swap else None
+    removal = deletion(project, old, [Call(each.node).callee for each in sites]) if old else []
+    if not sites and not removal:
+        raise DeclinedError("No caller is left to move and nothing to delete; a ban alone is lint.")
+    edits = list(
+        _swaps(mistake, project, helper, old, sites)
+        if is_swap
+        else _wraps(mistake, project, helper, sites)
+    )
+    verb = "Move" if is_swap else "Wrap"
+    calls = f"{count(len(sites), 'call')} of {last_word(mistake.subject)}"
+    summary = f"{verb} {calls} {'to' if is_swap else 'in'} {helper.word}"
+    if old and removal:
+        return Plan(f"Delete {old.word} in favour of {helper.word}", (*edits, *removal))
+    return Plan(summary, tuple(edits))
+
+
+def _swaps(
+    mistake: MistakeClass,
+    project: Project,
+    helper: Function,
+    old: Function | None,
+    sites: list[Place],
+) -> Iterator[Edit]:
+    if mistake.subject.startswith("*.") and sites:
+        raise DeclinedError(
+            f"`{mistake.subject}` is a method, and its receivers' types are unknown."
+        )
+    seen = _drop_in_forms(mistake)
+    for site in sites:
+        call = Call(site.node)
+        form = (len(call.positional), frozenset(call.keywords))
+        if call.splats or (form, _handling(call)) not in seen:
+            raise DeclinedError(f"No past fix shows that the call at {site} can move as it is.")
+        if not helper.accepts(form[0], set(form[1])):
+            raise DeclinedError(f"`{helper.word}` does not take the arguments given at {site}.")
+        _require_same_manner(helper, old, site)
+        _refuse_recursion(project, helper, site)
+        code, imports = reach(project, site, helper.dotted)
+        yield from (Replace(site.path, span_of(call.callee), code), *imports)
+    heads = Counter((each.module, split_chain(Call(each.node).callee)[0].text()) for each in sites)
+    for (module, local), uses in heads.items():
+        yield from drop_if_unused(project, module, local, uses)
+
+
+def _wraps(
+    mistake: MistakeClass, project: Project, helper: Function, sites: list[Place]
+) -> Iterator[Edit]:
+    if (
+        "wrapped_in" not in proven_rule(mistake).options
+        or helper.manner
+        or not helper.accepts(1, set())
+    ):
+        raise DeclinedError(f"`{helper.word}` is not a plain function of one value.")
+    seen = _wrapped_forms(mistake)
+    for site in sites:
+        call = Call(site.node)
+        if (_callee_word(call), _handling(call)) not in seen:
+            raise DeclinedError(f"No past fix shows that the call at {site} only needs wrapping.")
+        _refuse_recursion(project, helper, site)
+        code, imports = reach(project, site, helper.dotted)
+        yield from (Wrap(site.path, span_of(site.node), code), *imports)
+
+
+def _drop_in_forms(mistake: MistakeClass) -> set[tuple[Form, str]]:
+    """The forms of call in which a past fix changed the callee and nothing else."""
+    return {
+        ((len(old.positional), frozenset(old.keywords)), _handling(old))
+        for fix in past_fixes(mistake)
+        for old in calls_before(fix, mistake.subject)
+        for new in calls_after(fix, mistake.right)
+        if _arguments(old) == _arguments(new) and _handling(old) == _handling(new)
+    }
+
+
+def _wrapped_forms(mistake: MistakeClass) -> set[tuple[str, str]]:
+    return {
+        (_callee_word(old), _handling(old))
+        for fix in past_fixes(mistake)
+        for old in calls_before(fix, mistake.subject)
+        for new in calls_after(fix, mistake.right)
+        if _arguments(new) == [squeezed(old.node)] and _handling(old) == _handling(new)
+    }
+
+
+def _require_same_manner(helper: Function, old: Function | None, site: Place) -> None:
+    """Above all, a coroutine must not replace a call that nobody awaits."""
+    handling = _handling(Call(site.node))
+    is_manager = any(each.endswith("contextmanager") for each in helper.decorators)
+    needed = "entered" if is_manager else "awaited" if helper.manner == "a coroutine" else None
+    is_like_old = old is not None and old.manner == helper.manner
+    if not is_like_old and (handling != needed if helper.manner else handling == "awaited"):
+        manner = helper.manner or "a plain function"
+        raise DeclinedError(f"`{helper.word}` is {manner}, and the call at {site} is {handling}.")
+
+
+def _refuse_recursion(project: Project, helper: Function, site: Place) -> None:
+    """A site that the helper itself relies on would come to call the helper."""
+    if site.module is helper.module:
+        raise DeclinedError(f"The call at {site} stands beside `{helper.word}`, which may need it.")
+    outer = [each for each in site.node.ancestors() if each.kind().endswith("_definition")]
+    names = [name.text() for each in outer if (name := each.field("name"))]
+    is_named = any(helper.module.source.tokens(each) for each in names if each[:2] != "__")
+    if is_named and any(each.loads.startswith(site.module.name) for each in helper.module.imports):
+        raise DeclinedError(f"`{helper.word}` may itself rely on the code at {site}.")
+
+
+def _call_at(site: Place) -> Place:
+    node = site.node
+    while (parent := node.parent()) and parent.field("object") == node:
+        node = parent
+    call = call_of(node)
+    if call is None:
+        raise DeclinedError(f"At {site} it is not simply called, so its use cannot be judged.")
+    return Place(site.module, call.node)
+
+
+def _handling(call: Call) -> str:
+    return HANDLINGS.get(call.consumer.kind() if call.consumer else "", "used directly")
+
+
+def _arguments(call: Call) -> list[str]:
+    keywords = (f"{name}={squeezed(value)}" for name, value in call.keywords.items())
+    return [*map(squeezed, call.positional), *sorted(keywords), *sorted(call.splats)]
+
+
+def _callee_word(call: Call) -> str:
+    return last_word(call.callee.text())

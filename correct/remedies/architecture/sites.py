@@ -1,0 +1,35 @@
+"""The violations that an architecture recipe has to remove, every one of them."""
+
+from correct.records.mistake import MistakeClass
+from correct.records.remedy import DeclinedError
+from correct.remedies.functions import Place
+from correct.remedies.lint import proven_rule
+from correct.remedies.project import Project
+from correct.remedies.reasons import proposal
+
+MAX_SITES = 40  # more cannot be reviewed in one commit
+
+
+def open_sites(mistake: MistakeClass, project: Project, sketch: str) -> list[Place]:
+    try:
+        proven_rule(mistake)
+    except DeclinedError:
+        why = "No proven check could find the remaining sites, or keep them gone."
+        raise DeclinedError(why, proposal(mistake, sketch)) from None
+    if len(mistake.open) > MAX_SITES:
+        why = f"{len(mistake.open)} sites are too many to move unseen."
+        raise DeclinedError(why, proposal(mistake, sketch))
+    return [
+        _place(project, each.path, each.line, each.column, each.source_line)
+        for each in mistake.open
+    ]
+
+
+def _place(project: Project, path: str, line: int, column: int, text: str) -> Place:
+    """The first token of a finding."""
+    module = project.module(path)
+    lines = module.source.lines
+    if lines[line - 1 : line] != [text]:
+        raise DeclinedError(f"{path} has changed since the audit.")
+    offset = sum(len(each) + 1 for each in lines[: line - 1]) + column - 1
+    return Place(module, module.source.node_at(offset))

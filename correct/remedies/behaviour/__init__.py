@@ -1,0 +1,1 @@
+"""Recipes that put a test on the mistake."""

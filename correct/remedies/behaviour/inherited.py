@@ -1,0 +1,63 @@
+"""A regression test taken from a fixing commit: named if it stands, restored if it is gone."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from correct.git.added_tests import added_tests
+from correct.records.mistake import MistakeClass
+from correct.records.remedy import DeclinedError
+from correct.remedies.edits import Append, Plan
+from correct.remedies.functions import definitions_of, member
+from correct.remedies.project import Project
+from correct.remedies.relapse import relapses
+from correct.roles import role_of
+from correct.syntax.assertions.discovery import name_of
+from correct.syntax.source import Source, decode
+
+MAX_FIXES = 4
+MAX_NEW_TESTS = 8  # a commit with more is a feature, and its tests are not about the mistake
+
+
+def take_test_from_fix(mistake: MistakeClass, project: Project) -> Plan | None:
+    root = project.snapshot.root
+    undone = [e.example for e in islice(relapses(mistake, project), MAX_FIXES)]
+    commits = [e.commit for e in undone if e.commit and role_of(e.path) == "source"]
+    if root is None or not commits:
+        raise DeclinedError("No past fix still stands in a form that could be undone for a test.")
+    added = [each for each in added_tests(root, commits) if len(each[1]) <= MAX_NEW_TESTS]
+    for path, names, content in added:
+        if plan := _restored(project, path, names, content):
+            return plan
+    tests = tuple(
+        dict.fromkeys(t for path, names, _ in added for n in names for t in _ids(project, path, n))
+    )
+    if not tests:
+        raise DeclinedError("The fixes brought no test that can still be run.")
+    note = "The tests came with the past fixes. They guard those sites, not new ones."
+    return Plan(f"Enforce {mistake.id} by its regression tests", tests=tests, notes=(note,))
+
+
+def _restored(project: Project, path: str, names: list[str], content: bytes) -> Plan | None:
+    gone = [each for each in names if not any(project.mentioning(f"def {each}"))]
+    if path not in project.sources or gone != names:
+        return None
+    root = Source(path, decode(path, content)).root
+    found = {name: node for name in gone if (node := member(root, name))}
+    whole = [(n.parent() if n.parent() != root else n) or n for n in found.values()]
+    if not found:
+        return None
+    return Plan(
+        f"Restore {next(iter(found))}",
+        tuple(Append(path, each.text()) for each in whole),
+        tests=tuple(f"{path}::{name}" for name in found),
+        notes=(
+            "The test came with a past fix and was dropped later, or lives on under another name.",
+        ),
+    )
+
+
+def _ids(project: Project, path: str, name: str) -> Iterator[str]:
+    """Where a test stands today: in its old file, or else in the only file that has its name."""
+    found = [each for each in definitions_of(project, name) if role_of(each.path) == "test"]
+    for test in [each for each in found if each.path == path] or found[: len(found) == 1]:
+        yield "::".join([test.path, *([name_of(test.owner)] if test.owner else []), name])

@@ -1,0 +1,120 @@
+"""How a file can come to use another name, without a clash or an import cycle."""
+
+from collections.abc import Iterator
+
+from correct.records.remedy import DeclinedError
+from correct.remedies.edits import AddImport, DropImport, Edit
+from correct.remedies.functions import Place, named_in_string
+from correct.remedies.project import Project
+from correct.roles import role_of
+from correct.syntax.calls import enclosing_function
+from correct.syntax.imports import Import, runs_at_load
+from correct.syntax.names import Module
+from correct.syntax.source import line_of, start_of
+
+
+def reach(project: Project, place: Place, dotted: str) -> tuple[str, list[Edit]]:
+    """The code for a top-level name at a place, and the import that it needs."""
+    module, (origin, _, word) = place.module, dotted.rpartition(".")
+    for each in filter(is_plain, module.imports):
+        is_in_time = start_of(each.statement) < start_of(place.node)
+        if each.loads in (dotted, origin) and is_in_time and is_bound_once(module, each.local):
+            return each.local + dotted.removeprefix(each.meaning), []
+    if origin == module.name:
+        if enclosing_function(place.node) and is_bound_once(module, word):
+            return word, []
+    elif not _bare_tokens(module, word):
+        _refuse_new_edge(project, module, origin)
+        return word, [AddImport(place.path, f"from {origin} import {word}")]
+    raise DeclinedError(f"`{word}` would not mean `{dotted}` at {place}.")
+
+
+def drop_if_unused(project: Project, module: Module, local: str, gone: int) -> list[Edit]:
+    """Drop an import whose only uses are the `gone` that a recipe takes away."""
+    imports = [each for each in module.imports if each.local == local]
+    if len(imports) != 1 or not is_plain(imports[0]) or len(reads_of(module, local)) != gone:
+        return []
+    if passed_on(project, module, local):
+        return []
+    return [DropImport(module.source.path, line_of(imports[0].statement), local)]
+
+
+def passed_on(project: Project, module: Module, local: str) -> str:
+    """Where other code gets at an imported name through this module. Empty if nowhere."""
+    if module.source.path.endswith("__init__.py") or named_in_string(module, local):
+        return module.source.path
+    tail = module.name.rpartition(".")[2]
+    for other in project.mentioning(local, tail):
+        name = f"{module.name}.{local}"
+        is_imported = any(each.loads == name or each.local == "*" for each in other.imports)
+        is_patched = named_in_string(other, local) or f"{tail}.{local}." in other.source.text
+        if other is not module and (is_imported or is_patched or any(other.references(name))):
+            return other.source.path
+    return ""
+
+
+def has_lazy_annotations(module: Module) -> bool:
+    futures = (each for each in module.source.root.children() if each.kind().startswith("future"))
+    return any("annotations" in each.text() for each in futures)
+
+
+def is_plain(imported: Import) -> bool:
+    parent = imported.statement.parent()
+    return parent is not None and parent.kind() == "module"
+
+
+def reads_of(module: Module, word: str) -> list[Place]:
+    """Where a word stands by itself outside any import."""
+    statements = {each.statement for each in module.imports}
+    places = _bare_tokens(module, word)
+    return [each for each in places if statements.isdisjoint(each.node.ancestors()[:3])]
+
+
+def is_bound_once(module: Module, word: str) -> bool:
+    """Whether the word means the same thing everywhere in the file."""
+    reads = [each.node for each in reads_of(module, word)]
+    imports = [each for each in module.imports if each.local == word]
+    meaning = imports[0].meaning if imports else f"{module.name}.{word}"
+    references = set(module.references(meaning))
+    bindings = len({each.meaning for each in imports}) + sum(e not in references for e in reads)
+    return bindings == 1
+
+
+def _bare_tokens(module: Module, word: str) -> list[Place]:
+    def is_bare(place: Place) -> bool:
+        parent = place.node.parent() or place.node
+        is_keyword = parent.kind() == "keyword_argument" and parent.field("name") == place.node
+        return not is_keyword and parent.field("attribute") != place.node
+
+    return list(filter(is_bare, (Place(module, each) for each in module.source.tokens(word))))
+
+
+def _refuse_new_edge(project: Project, module: Module, origin: str) -> None:
+    path, target = module.source.path, project.paths_by_module.get(origin)
+    if target is None or any(each.loads.startswith(f"{origin}.") for each in _at_load(module)):
+        return
+    if role_of(path) != "test" and module.name.partition(".")[0] != origin.partition(".")[0]:
+        top = origin.partition(".")[0]
+        if not any(each.loads.partition(".")[0] == top for each in _at_load(module)):
+            raise DeclinedError(f"{path} does without `{top}` today, and may have to.")
+    # The packages round the importer are already being loaded, so they are not entered again.
+    seen = {target, *_files_loaded(project, module.name)} - {path}
+    pending = [target]
+    while pending and role_of(path) != "test":
+        loaded = (each.loads for each in _at_load(project.module(pending.pop())))
+        for found in (file for name in (origin, *loaded) for file in _files_loaded(project, name)):
+            if found == path:
+                raise DeclinedError(f"Importing `{origin}` in {path} would close an import cycle.")
+            if found not in seen:
+                seen.add(found)
+                pending.append(found)
+
+
+def _at_load(module: Module) -> Iterator[Import]:
+    return (each for each in module.imports if runs_at_load(each.statement))
+
+
+def _files_loaded(project: Project, dotted: str) -> list[str]:
+    parts = dotted.split(".")
+    names = (".".join(parts[:length]) for length in range(1, len(parts) + 1))
+    return list(filter(None, map(project.paths_by_module.get, names)))

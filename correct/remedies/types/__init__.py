@@ -1,0 +1,1 @@
+"""Recipes that make the type checker reject the mistake."""

@@ -1,0 +1,107 @@
+"""A value that must pass through a helper gets a `NewType` that only the helper makes."""
+
+from collections.abc import Iterator
+
+from correct.records.example import Example
+from correct.records.mistake import MistakeClass
+from correct.records.remedy import DeclinedError
+from correct.remedies.checkers import find_checker
+from correct.remedies.edits import Edit, InsertBefore, Plan, Replace, Wrap, span_of
+from correct.remedies.functions import Function, Parameter, find_function
+from correct.remedies.history import calls_after, last_word, past_fixes
+from correct.remedies.importing import reach
+from correct.remedies.project import Project
+from correct.remedies.reasons import proposal
+from correct.remedies.types.signatures import internal_function
+from correct.syntax.assertions.discovery import parts_of
+from correct.syntax.calls import Call
+from correct.syntax.names import Module
+from correct.syntax.source import Source, line_of
+
+BASES = ("str", "bytes", "int", "Path")
+
+
+def use_newtype(mistake: MistakeClass, project: Project) -> Plan | None:
+    if mistake.shape != "wrap":
+        return None
+    helper = None if mistake.right.startswith("*.") else find_function(project, mistake.right)
+    result = helper.node.field("return_type") if helper else None
+    if helper is None or helper.owner or helper.manner or not result or result.text() not in BASES:
+        raise DeclinedError(
+            f"`{mistake.right}` is no function of this project that returns a plain value to brand."
+        )
+    find_checker(project)
+    base = result.text()
+    name = "".join(each.title() for each in helper.word.split("_")) + "Result"
+    sketch = (
+        f'Owner: `{helper.dotted}`. Have it return `NewType("{name}", {base})`, and pass its '
+        "results through one function that takes only that type."
+    )
+    sinks = dict.fromkeys(
+        sink for fix in past_fixes(mistake) for sink in _sinks(project, fix, helper)
+    )
+    sinks = {
+        (f, p): None
+        for f, p in sinks
+        if p.annotation and p.annotation.text() == base and not p.default
+    }
+    if not sinks:
+        why = (
+            f"The results of `{helper.word}` go to no internal function with a `{base}` parameter."
+        )
+        raise DeclinedError(why, proposal(mistake, sketch))
+    if any(project.mentioning(name)):
+        raise DeclinedError(f"The name `{name}` is taken.")
+    new_type, imports = reach(project, helper, "typing.NewType")
+    edits: list[Edit] = [
+        InsertBefore(helper.path, line_of(helper.node), f'{name} = {new_type}("{name}", {base})'),
+        Replace(helper.path, span_of(result), name),
+        *imports,
+        *_branded_returns(helper, name),
+        *(edit for sink in sinks for edit in _demands(project, helper, name, *sink)),
+    ]
+    return Plan(f"Demand the result of {helper.word} by its type", tuple(edits))
+
+
+def _sinks(
+    project: Project, fix: Example, helper: Function
+) -> Iterator[tuple[Function, Parameter]]:
+    """The internal functions to which a past fix handed the helper's result."""
+    module = Module(Source(fix.path, fix.after or ""), project.layout.module_of(fix.path))
+    for inner in calls_after(fix, helper.word):
+        outer = next((e for e in inner.node.ancestors()[:3] if e.kind() == "call"), None)
+        if outer is None:
+            continue
+        call = Call(outer)
+        slots: list[tuple[int | None, str | None]] = [(None, each) for each in call.keywords]
+        slots += [(each + 1, None) for each in range(len(call.positional))]
+        callee = module.source.node_at(call.callee.range().end.index - 1)
+        callee = (callee.parent() if call.callee.kind() == "attribute" else callee) or callee
+        name = min(module.meanings(callee), default=f"*.{last_word(callee.text())}")
+        try:
+            sink = internal_function(project, name, "")
+        except DeclinedError:
+            continue
+        for slot in slots:
+            if call.argument(*slot) == inner.node and (parameter := sink.parameter(*slot)):
+                yield sink, parameter
+
+
+def _branded_returns(helper: Function, name: str) -> Iterator[Edit]:
+    for statement in helper.own("return_statement"):
+        for value in parts_of(statement):
+            while value.kind() == "parenthesized_expression":
+                value = parts_of(value)[0]  # noqa: PLW2901
+            yield Wrap(helper.path, span_of(value), name)
+
+
+def _demands(
+    project: Project, helper: Function, name: str, sink: Function, parameter: Parameter
+) -> Iterator[Edit]:
+    assert parameter.annotation
+    if sink.module is helper.module:
+        code = name if line_of(sink.node) > line_of(helper.node) else f'"{name}"'
+    else:
+        code, imports = reach(project, sink, f"{helper.module.name}.{name}")
+        yield from imports
+    yield Replace(sink.path, span_of(parameter.annotation), code)

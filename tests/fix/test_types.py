@@ -1,0 +1,278 @@
+import json
+import tomllib
+from configparser import ConfigParser
+from pathlib import Path
+
+import pytest
+from mistakes import Case, assert_gates_pass, reasons, tidy
+
+from correct.records.remedy import DeclinedError
+from correct.remedies.checkers import Checker, Complaint
+from correct.remedies.shell import Result
+from correct.remedies.types.config import with_option
+from correct.remedies.types.literal import use_literal
+from correct.remedies.types.newtype import use_newtype
+from correct.remedies.types.optional import admit_none
+from correct.remedies.types.options import turn_on_option
+from correct.remedies.types.required import require_parameter
+
+TYPED = {"mypy.ini": "[mypy]\n", "app/__init__.py": "", ".gitignore": ".mypy_cache\n"}
+NET = "def fetch(url: str, timeout: int = 0, tries: int = 1) -> str:\n    return url\n"
+USE = "from app.net import fetch\n\n{}\n"
+KEYWORD = Case(
+    *("keyword", "app.net.fetch", "timeout"),
+    ("app/a.py", USE.format("fetch('a')"), USE.format("fetch('a', timeout=5)")),
+    {**TYPED, "app/net.py": NET},
+    name="app.net.fetch",
+    requires="timeout",
+)
+
+
+def test_a_required_keyword_leaves_every_call_meaning_the_same():
+    calls = "fetch('b')\nfetch('c', 2, 3)\nfetch(\n    'd',  # last\n)"
+    assert KEYWORD.result(require_parameter, {"app/b.py": USE.format(calls)}) == {
+        "app/net.py": NET.replace("timeout: int = 0", "*, timeout: int"),
+        "app/b.py": USE.format(
+            "fetch('b', timeout=0)\nfetch('c', timeout=2, tries=3)\n"
+            "fetch(\n    'd',  # last\n    timeout=0,\n)"
+        ),
+    }
+
+
+def test_calls_through_a_reexport_are_found():
+    changes = {
+        "app/hub.py": "from app.net import fetch as get\n",
+        "app/b.py": "from app import hub\nhub.get('b')\n",
+    }
+    assert "get('b', timeout=0)" in KEYWORD.result(require_parameter, changes)["app/b.py"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"mypy.ini": None}, "no type checker"),
+        ({"app/py.typed": ""}, "public API"),
+        ({"app/__init__.py": "from app.net import fetch\n"}, "public API"),
+        ({"docs/net.md": "Call `fetch`."}, "public API"),
+        ({"app/net.py": f"@task\n{NET}"}, "decorated"),
+        ({"app/net.py": "def fetch(url, timeout=0, *rest): ...\n"}, "`*args` follows"),
+        ({"app/net.py": "def fetch(url, **options): ...\n"}, "no optional keyword"),
+        ({"app/net.py": "def fetch(url, timeout=[]): ...\nfetch('x')\n"}, "no constant"),
+        ({"app/net.pyi": NET}, "stub"),
+        ({"app/b.py": USE.format("map(fetch, urls)")}, "without calling it"),
+        ({"app/b.py": USE.format("fetch('b', **options)")}, "unpacked"),
+        ({"app/b.py": "getattr(net, 'fetch')('b')\n"}, "in a string"),
+    ],
+)
+def test_a_parameter_stays_optional_when_a_caller_may_be_unseen(changes, reason):
+    assert reason in KEYWORD.refusal(require_parameter, changes)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"app/b.py": "session.fetch('b')\n"}, "may be of another"),
+        ({"app/b.py": "class Other:\n    def fetch(self): ...\n"}, "not one function"),
+        (
+            {"app/net.py": "class Net(lib.Base):\n    def fetch(self, url, timeout=0): ...\n"},
+            "override",
+        ),
+    ],
+)
+def test_a_method_that_may_be_another_is_left_alone(changes, reason):
+    files = {**TYPED, "app/net.py": "class Net:\n    def fetch(self, url, timeout=0): ...\n"}
+    past = ("app/a.py", "net.fetch('a')\n", "net.fetch('a', timeout=5)\n")
+    assert reason in Case("keyword", "*.fetch", "timeout", past, files).refusal(
+        require_parameter, changes
+    )
+
+
+def test_mypy_rejects_the_forgotten_keyword_once_it_is_required(repo):
+    outcome = KEYWORD.land(repo, verify="python -c 'import app.a'")
+    assert outcome.remedy.level == "types", reasons(outcome)
+    assert 'Missing named argument "timeout"' in outcome.remedy.proof[0]
+    assert_gates_pass(repo)
+
+
+MODES = "def fetch(mode: str) -> bool:\n    return mode in ('fast', 'safe') or mode == 'off'\n"
+LITERAL = Case(
+    *("literal", "app.net.fetch", "'fast'"),
+    ("app/a.py", USE.format("fetch('Fast')"), USE.format("fetch('fast')")),
+    {**TYPED, "app/net.py": MODES},
+)
+
+
+def test_a_mistyped_string_becomes_a_literal():
+    typed = MODES.replace("str", 'Literal["fast", "safe", "off"]')
+    assert LITERAL.result(use_literal) == {"app/net.py": f"from typing import Literal\n\n\n{typed}"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"app/b.py": USE.format("fetch('other')")}, "does not spell out"),
+        ({"app/net.py": "def fetch(mode: str):\n    print(mode)\n"}, "does not spell out"),
+        ({"app/net.py": MODES.replace("off", "Fast")}, "a valid value"),
+        ({"app/net.py": MODES.replace("str", "bytes")}, "one `str` parameter"),
+    ],
+)
+def test_an_open_set_of_strings_is_no_literal(changes, reason):
+    assert reason in LITERAL.refusal(use_literal, changes)
+
+
+SHOW = "from app.log import show\nfrom app.safe import redact\n\nshow({})\n"
+REDACT = "def redact(url: str) -> str:\n    return url[:4]\n"
+BRAND = Case(
+    *("wrap", "", "app.safe.redact"),
+    ("app/a.py", SHOW.format("'u'"), SHOW.format("redact('u')")),
+    {**TYPED, "app/safe.py": REDACT, "app/log.py": "def show(url: str) -> None:\n    print(url)\n"},
+)
+
+
+def test_only_the_helper_makes_the_new_type_that_the_sink_demands():
+    changed = BRAND.result(use_newtype)
+    assert changed["app/safe.py"] == tidy("""
+        from typing import NewType
+
+        RedactResult = NewType("RedactResult", str)
+
+
+        def redact(url: str) -> RedactResult:
+            return RedactResult(url[:4])
+    """)
+    assert "def show(url: RedactResult)" in changed["app/log.py"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"app/safe.py": REDACT.replace("-> str", "-> str | None")}, "plain value"),
+        ({"app/log.py": "from logging import info as show\n"}, "no internal function"),
+        ({"app/py.typed": ""}, "no internal function"),
+        ({"app/b.py": "RedactResult = 1\n"}, "is taken"),
+    ],
+)
+def test_a_value_with_no_internal_sink_gets_no_new_type(changes, reason):
+    assert reason in BRAND.refusal(use_newtype, changes)
+
+
+def test_a_type_that_the_standing_code_breaks_is_declined(repo):
+    outcome = BRAND.land(repo, {"app/b.py": SHOW.format("'plain'")}, verify="true")
+    assert outcome.remedy is None
+    assert "would then reject code that stands, such as app/b.py:4" in reasons(outcome)["types"]
+
+
+LINK = (
+    "class Link:\n    peer: str\n\n    def name(self) -> str:\n{}        return self.peer.upper()\n"
+)
+CHECK = "        if self.peer is None:\n            return ''\n"
+NONE = Case(
+    "none-guard", "peer", "is None", ("app/a.py", LINK.format(""), LINK.format(CHECK)), TYPED
+)
+
+
+def test_an_attribute_that_was_none_admits_it():
+    assert '    peer: "str | None"\n' in NONE.result(admit_none)["app/a.py"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("peer: str", "peer: Optional[str]", "already admits"),
+        ("peer: str", "peer = ''", "exactly one class"),
+        ("class Link", "class Link(BaseModel)", "at run time"),
+        ("peer: str", "peer: Final[str]", "at run time"),
+    ],
+)
+def test_an_annotation_that_does_more_than_declare_stays(old, new, reason):
+    assert reason in NONE.refusal(admit_none, {"app/a.py": LINK.format(CHECK).replace(old, new)})
+
+
+FLUSH = tidy("""
+    from typing import Awaitable, Callable
+
+    async def save(flush: Callable[[], Awaitable[None]]) -> None:
+        {}flush()
+""")
+AWAIT = Case(
+    "await", "*.flush", "await", ("app/a.py", FLUSH.format(""), FLUSH.format("await ")), TYPED
+)
+
+
+def test_the_option_is_turned_on_and_ratcheted(repo):
+    outcome = AWAIT.land(repo, {"app/b.py": FLUSH.format("")}, verify="true")
+    assert outcome.remedy.level == "types", reasons(outcome)
+    assert_gates_pass(repo)
+    assert repo.read("mypy.ini") == "[mypy]\nenable_error_code = unused-awaitable\n"
+    assert "flush()  # type: ignore[unused-awaitable]" in repo.read("app/b.py")
+    repo.write({"app/a.py": FLUSH.format("")})
+    assert repo.correct("scan").exit_code == 1
+
+
+def test_an_option_that_the_project_turned_off_stays_off():
+    off = {"mypy.ini": "[mypy]\ndisable_error_code = unused-awaitable\n"}
+    assert "already settled" in AWAIT.refusal(turn_on_option, off)
+
+
+@pytest.mark.parametrize(
+    ("said", "applies"), [("Fix UnboundLocalError", True), ("Fix typo", False)]
+)
+def test_only_unbound_names_ask_for_the_unbound_option(said, applies):
+    case = Case("ruff", "F821", "", AWAIT.past, TYPED, said=said)
+    assert bool(case.plan(turn_on_option)) == applies
+
+
+@pytest.mark.parametrize(
+    "codes", ["", "enable_error_code = a\n", "enable_error_code =\n  a,\n  b,\n"]
+)
+def test_an_ini_file_keeps_its_other_codes(codes):
+    text = f"[mypy]\n{codes}strict = true\n[mypy-x]\n".replace("\n", "\r\n")
+    changed = with_option(Checker("mypy", "mypy.ini"), text.encode(), "new").decode()
+    parser = ConfigParser()
+    parser.read_string(changed)
+    listed = [each.strip() for each in parser["mypy"]["enable_error_code"].split(",")]
+    assert listed == [*codes.replace(",", "").split()[2:], "new"]
+    assert changed.count("\n") == changed.count("\r\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "table"),
+    [
+        ("mypy", "[tool.mypy]  # ours\n", {"enable_error_code": ["new"]}),
+        ("mypy", "[tool.mypy]\nenable_error_code = ['a']\n", {"enable_error_code": ["a", "new"]}),
+        ("pyright", "[tool.pyright]\n", {"new": "error"}),
+        ("ty", "[tool.ty.src]\n", {"src": {}, "rules": {"new": "error"}}),
+    ],
+)
+def test_each_checker_gets_its_option_in_pyproject(name, text, table):
+    changed = with_option(Checker(name, "pyproject.toml"), text.encode(), "new")
+    assert tomllib.loads(changed.decode())["tool"][name] == table
+
+
+@pytest.mark.parametrize("text", ["{}", '{\n  "include": []\n}'])
+def test_pyrights_json_stays_valid(text):
+    changed = with_option(Checker("pyright", "pyrightconfig.json"), text.encode(), "new")
+    assert json.loads(changed) == {**json.loads(text), "new": "error"}
+
+
+def test_each_checkers_complaints_are_read():
+    entry = {
+        "file": "/w/a.py",
+        "severity": "error",
+        "message": "No",
+        "rule": "r",
+        "range": {"start": {"line": 2}},
+    }
+    outputs = {
+        "pyright": json.dumps({"generalDiagnostics": [entry]}, indent=4),
+        "ty": "a.py:3:1: error[r] No\nFound 1 diagnostic\n",
+    }
+    for name, output in outputs.items():
+        found = Checker(name, "").complaints(Result(1, output), Path("/w"))
+        assert found == [Complaint("a.py", 3, "r", "No")]
+
+
+@pytest.mark.parametrize("result", [Result(127, "mypy: not found"), Result(1, "Traceback")])
+def test_a_checker_that_could_not_look_proves_nothing(result):
+    with pytest.raises(DeclinedError, match="could not check"):
+        Checker("mypy", "").complaints(result, Path("/w"))
