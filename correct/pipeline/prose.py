@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, filterfalse
 from pathlib import Path
 
 from correct.classes.fitting import Census, key_of
@@ -39,6 +39,7 @@ from correct.syntax.layout import Layout
 # What an incident of each source adds to a score. A fix commit adds up to 1.
 WEIGHTS = {"review": 0.3, "workaround": 0.15}
 OTHER_WEIGHT = 0.5
+OPEN, OPEN_WITH_HELPER = 5, 25  # findings at the head that each review can stand for
 
 
 @dataclass(frozen=True)
@@ -76,15 +77,13 @@ def add_prose(
     recent = [e for e in evidence if e.source == "instruction" or e.date >= (options.since or "")]
     joined = join_prose(mined, recent, snapshot, partial(_fixes_of, history, slips))
     known = {each.id: each for each in mined}
-    formed = _at_the_head(
-        [each for each in joined if each.id not in known], snapshot, settings, memo
-    )
-    classes = []
-    for found in [*(each for each in joined if each.id in known), *formed]:
-        if found is not known.get(found.id):
-            incidents = group_incidents(_dated(evidence_of(found), snapshot, blame))
-            found = _judged(replace(found, incidents=incidents))  # noqa: PLW2901
-        classes.append(found)
+    new = [each for each in joined if each.id not in known]
+    formed = list(_at_the_head(new, snapshot, settings, memo))
+    rejected["reviewers objected to what the project does as a rule"] = sum(map(_is_custom, formed))
+    classes = [
+        found if found is known.get(found.id) else _judged(found, snapshot, blame)
+        for found in chain((e for e in joined if e.id in known), filterfalse(_is_custom, formed))
+    ]
     if options.cache:
         remember_shown(history.root, (each.id for each in classes))
     return Prose(sorted(classes, key=lambda each: (-each.score, each.id)), +read, +rejected)
@@ -199,7 +198,16 @@ def _breach_of_written(
     return [Evidence("instruction", "", site, frozenset({WRITTEN}), text, example=example)]
 
 
-def _judged(found: MistakeClass) -> MistakeClass:
+def _is_custom(found: MistakeClass) -> bool:
+    """A review speaks of one place. Where the same stands everywhere, it did not mean them all."""
+    is_reviews_only = all(each.source == "review" for each in evidence_of(found))
+    # A rule with an owner asks for the project's own helper, which old code may simply predate.
+    allowed = OPEN_WITH_HELPER if found.rule and found.rule.exclude else OPEN
+    return is_reviews_only and len(found.open) > allowed * len(found.incidents)
+
+
+def _judged(found: MistakeClass, snapshot: CommitSnapshot, blame: Blame) -> MistakeClass:
+    found = replace(found, incidents=group_incidents(_dated(evidence_of(found), snapshot, blame)))
     if found.rule:
         # The code under a workaround comment is the way round the mistake, not the mistake.
         mistakes = (

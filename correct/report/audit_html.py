@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from correct.records.mistake import Audit
 from correct.report import audit_words as words
 from correct.report.audit_diffs import Line, blocks
-from correct.report.audit_text import printable
+from correct.report.findings import printable
 
 MAX_TICKS = 6
 TOKEN = re.compile(r"\w+|\s+|.")

@@ -1,6 +1,5 @@
 """The audit for a terminal: a few lines for each class, and one class in full."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from textwrap import dedent, wrap
@@ -9,6 +8,7 @@ from correct.records.evidence import Evidence, Incident
 from correct.records.mistake import Audit, MistakeClass
 from correct.report import audit_words as words
 from correct.report.audit_diffs import unified
+from correct.report.findings import counted, printable
 
 WIDTH = 100
 INDENT = " " * 4
@@ -16,7 +16,6 @@ DETAILED = 10  # the classes after these get two lines each
 BRIEF_DIFFS = 2
 BRIEF_DIFF_LINES = 3  # of each side
 BRIEF_OPEN = 2
-UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def render(audit: Audit) -> str:
@@ -45,11 +44,6 @@ def explain(found: MistakeClass) -> str:
     return _joined(lines)
 
 
-def printable(text: str) -> str:
-    """Control characters spelled out, so that quoted text cannot steer a terminal or a page."""
-    return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
 def _brief(found: MistakeClass, rank: int) -> Iterator[str]:
     yield f"{f'{rank}.':<3} {found.id} [{found.level}]"
     yield from _advice(found)
@@ -67,7 +61,7 @@ def _brief(found: MistakeClass, rank: int) -> Iterator[str]:
 
 
 def _mention(found: MistakeClass, rank: int) -> list[str]:
-    facts = [found.level, words.count(len(found.incidents), "incident")]
+    facts = [found.level, counted(len(found.incidents), "incident")]
     if found.rule:
         facts += [words.verdict(found), f"{len(found.open)} open"]
     return [f"{rank}. {found.id} [{', '.join(facts)}]", _cut(INDENT + found.mistake)]

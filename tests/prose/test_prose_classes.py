@@ -83,6 +83,15 @@ def test_reviews_that_show_no_repeated_mistake_form_no_class(prose, comment, rem
     assert prose(comment(*each) for each in remarks).classes == []
 
 
+def test_reviews_do_not_outweigh_what_the_project_does_everywhere(repo, prose, comment):
+    body, code = "Use `logging.info`, not `logging.debug`.", "    logging.debug(x)"
+    comments = [comment(n, body, code) for n in (1, 2)]
+    assert [each.id for each in prose(comments).classes] == ["no-logging-debug"]
+    repo.commit({"app/noisy.py": "import logging\n" + "logging.debug(1)\n" * 11})
+    result = prose(comments)
+    assert (result.classes, result.rejected.total()) == ([], 1)
+
+
 def test_since_leaves_out_older_reviews(prose, comment):
     comments = [comment(n, "Don't call `requests.get`.", GET) for n in (1, 2, 3)]
     (found,) = prose(comments, since="2024-03-02").classes

@@ -72,8 +72,9 @@ def test_a_folder_is_read_file_by_file(tmp_path, comment):
         ('[{"body": "cut', "not valid JSON"),
         ("[" * 100_000, "not valid JSON"),
         ('{"message": "Not Found"}', "holds no GitHub or GitLab comments"),
+        ("", "holds no GitHub or GitLab comments"),
     ],
-    ids=["cut short", "too deep", "an error of the API"],
+    ids=["cut short", "too deep", "an error of the API", "empty"],
 )
 def test_a_bad_export_is_refused_with_the_remedy(tmp_path, content, problem):
     (tmp_path / "export").write_text(content)

@@ -18,14 +18,15 @@ Json = dict[str, Any]
 def read_export(path: Path) -> Iterator[tuple[str, Json]]:
     """Each comment in a file, or in the JSON files under a folder, with the name of its file."""
     files = sorted(filter(_is_json, path.rglob("*"))) if path.is_dir() else [path]
-    values = comments = 0
+    values = empty = comments = 0
     for file in files:
         for value in _values(file):
-            values += value != []
+            values, empty = values + 1, empty + (value == [])
             for comment in _comments_in(value):
                 comments += 1
                 yield str(file), comment
-    if not files or (values and not comments):
+    # A repository with no comments exports `[]`. An export that failed leaves nothing.
+    if not comments and not 0 < empty == values:
         raise CorrectError(f"{path} holds no GitHub or GitLab comments. {HOW_TO_EXPORT}")
 
 

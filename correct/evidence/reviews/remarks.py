@@ -34,7 +34,7 @@ RETRACTION = re.compile(
 def complaint(body: str) -> str:
     """The sentences that may find fault, without code blocks and what is quoted."""
     prose = ASIDE.sub("", FENCE.sub("", body[:MAX_BODY]))
-    sentences = (each.strip() for each in SENTENCE.findall(prose))
+    sentences = (" ".join(each.split()) for each in SENTENCE.findall(prose))
     return " ".join(filter(_may_find_fault, sentences))
 
 
