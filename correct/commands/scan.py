@@ -1,3 +1,5 @@
+import atexit
+import gc
 import json
 import os
 import sys
@@ -57,6 +59,7 @@ def command(
     from correct.scan.gate import GateOptions
     from correct.scan.request import scan
 
+    atexit.register(gc.freeze)  # a last collection would take a twentieth of a small scan
     if after_edit:
         sys.exit(_after_edit())
     if fix and staged:

@@ -17,7 +17,7 @@ PROPERTY_ESCAPES = DATA_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 def as_json(verdict: Verdict) -> dict[str, Any]:
     return {
         "findings": [vars(each) for each in verdict.findings],
-        "unchecked": [vars(each) for each in verdict.unchecked],
+        "unchecked": [each._asdict() for each in verdict.unchecked],
         "waivers": [
             {key: getattr(each, key) for key in ("rule", "path", "line", "reason", "until", "by")}
             for each in verdict.waivers

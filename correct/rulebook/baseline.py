@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from hashlib import sha256
 from typing import NamedTuple
+from zlib import crc32
 
 from correct.errors import CorrectError
 from correct.git.snapshots import Snapshot
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
     def of(cls, path: str, definition: str, code: str) -> "Entry":
         code = " ".join(code.split())
         if len(code) > MAX_CODE:
-            code = f"{code[:MAX_CODE]}...{sha256(code.encode()).hexdigest()[:8]}"
+            code = f"{code[:MAX_CODE]}...{crc32(code.encode()):08x}"
         return cls(path, " ".join(definition.split()), code)
 
 

@@ -40,9 +40,17 @@ def is_rule_file(path: str) -> bool:
     return path.lower().endswith(".toml") and not posixpath.basename(path).startswith(".")
 
 
-def load_rules(snapshot: Snapshot, settings: Settings) -> list[Rule]:
+def rule_paths(snapshot: Snapshot, settings: Settings) -> list[str]:
     folder = f"{settings.path('rules')}/"
-    paths = sorted(p for p in snapshot.paths if p.startswith(folder) and is_rule_file(p))
+    return sorted(path for path in snapshot.paths if path.startswith(folder) and is_rule_file(path))
+
+
+def id_of(path: str) -> str:
+    return posixpath.basename(path)[: -len(".toml")]
+
+
+def load_rules(snapshot: Snapshot, settings: Settings) -> list[Rule]:
+    paths = rule_paths(snapshot, settings)
     rules: dict[str, Rule] = {}
     for path, data in zip(paths, snapshot.read_many(paths), strict=True):
         rule = parse_rule(path, data)
@@ -65,7 +73,7 @@ def choose_rules(rules: Sequence[Rule], ids: Sequence[str]) -> list[Rule]:
 
 def parse_rule(path: str, data: bytes) -> Rule:
     """The keys that all rules share. The rest are left for the rule's kind to validate."""
-    rule_id = posixpath.basename(path)[: -len(".toml")]
+    rule_id = id_of(path)
     if not RULE_ID.fullmatch(rule_id):
         raise CorrectError(f"{path}: name the file with letters, digits, dots and dashes only.")
     table = read_toml(data, path)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 FORM = '`correct: allow RULE reason="..." until=YYYY-MM-DD by=NAME`'
 VALUE = r"""(?:"[^"\n]*"|'[^'\n]*'|“[^”\n]*”|(?:(?!\*/|-->)[^\s,])*)"""
@@ -15,8 +15,7 @@ REQUIRED = ("reason", "until", "by")
 WARNING_DAYS = 14
 
 
-@dataclass(frozen=True)
-class Waiver:
+class Waiver(NamedTuple):
     path: str
     line: int
     column: int

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from ast_grep_py import SgNode
@@ -19,8 +18,7 @@ from correct.syntax.source import Source
 MAX_LINE_SHOWN = 500
 
 
-@dataclass(frozen=True)
-class Unchecked:
+class Unchecked(NamedTuple):
     """A place where a rule could not look."""
 
     rule: str

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from correct.git.snapshots import Snapshot
 from correct.records.finding import Finding
@@ -33,8 +32,7 @@ TASK_BYTES = 500_000  # less is not worth sending to a worker
 MAX_PARSED_CHARACTERS = 5_000_000  # a tree takes about fifty times the memory of its text
 
 
-@dataclass(frozen=True)
-class Evaluation:
+class Evaluation(NamedTuple):
     findings: tuple[Finding, ...]
     unchecked: tuple[Unchecked, ...]
 

@@ -62,7 +62,7 @@ def _explained(
     finding = violation.finding
     message = f"{finding.message} Its waiver {flawed[0].flaw(today, approvers)}."
     lapsed = any(each.has_lapsed(today) for each in flawed)
-    return replace(violation, finding=replace(finding, message=message), lapsed=lapsed)
+    return violation._replace(finding=replace(finding, message=message), lapsed=lapsed)
 
 
 def _unused(waiver: Waiver, rule_ids: Collection[str], today: date) -> Violation:

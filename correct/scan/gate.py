@@ -1,19 +1,22 @@
 """The whole gate on a snapshot: the rules, then waivers, then known debt."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
+from typing import NamedTuple
 
 from correct.git.snapshots import Snapshot
 from correct.records.finding import Finding
 from correct.records.rule import Rule
 from correct.rulebook.baseline import Debt, baseline_path, dump_baseline, load_baselines
+from correct.rulebook.rules import id_of, rule_paths
 from correct.rulebook.waivers import Waiver
 from correct.scan.check import ProjectCheck, Unchecked
 from correct.scan.comments import MARK
 from correct.scan.engine import Engine
 from correct.scan.excuses import apply_waivers
 from correct.scan.inspection import (
+    Inspection,
     Violation,
     files_to_read,
     inspect_files,
@@ -36,8 +39,7 @@ class GateOptions:
     cache: bool = False
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     failing: Sequence[Violation]
     unchecked: Sequence[Unchecked]
     known: Sequence[Violation]  # in the baseline
@@ -63,49 +65,18 @@ def run_gate(
 ) -> Verdict:
     """`debts` stands in for the snapshot's own baselines."""
     options = options or GateOptions()
-    project = Project(snapshot, settings, Layout(snapshot.paths))
-    engine = Engine(project, rules)
-    if options.quick:
-        engine.checks = [check for check in engine.checks if check.rule.kind != "command"]
-    chosen = set(project.paths if options.paths is None else filter(project.shows, options.paths))
-    present = (
-        project.paths if options.all_waivers else sorted(filter(snapshot.__contains__, chosen))
-    )
-    paths = files_to_read(engine, present)
-    files = _contents(snapshot, paths, chosen)
-    inspection = inspect_project(engine, None if options.paths is None else sorted(chosen))
-    if options.cache and snapshot.root and len(chosen) >= FILES_WORTH_CACHING:
-        from correct.scan.cache import inspect_with_cache
-
-        each_file = iter(inspect_with_cache(snapshot.root, engine, files))
-    else:
-        each_file = iter(inspect_files(engine, files))
-    for each in each_file:
-        inspection.absorb(each)
-
-    across = {check.rule.id for check in engine.checks if isinstance(check, ProjectCheck)}
-    blind = {(each.rule, "" if each.rule in across else each.path) for each in inspection.unchecked}
-
-    def was_judged(waiver: Waiver) -> bool:
-        looked = blind.isdisjoint([(waiver.rule, waiver.path), (waiver.rule, "")])
-        return looked and (waiver.path in chosen or waiver.has_lapsed(options.today))
-
-    def matters(rule: str, path: str) -> bool:
-        return rule in across or path in chosen
-
-    ids = [rule.id for rule in rules]
-    excused = apply_waivers(inspection, ids, settings.approvers, options.today, was_judged)
-    standing = [v for v in excused.standing if v.lapsed or matters(v.finding.rule, v.finding.path)]
     debts = load_baselines(snapshot, settings) if debts is None else debts
-    failing, known = Ratchet(snapshot).split(standing, debts)
-    return Verdict(
-        failing,
-        [each for each in inspection.unchecked if matters(each.rule, each.path)],
-        known,
-        excused.waived,
-        sorted(excused.in_force, key=lambda each: (each.until, each.path, each.line)),
-        len(chosen.intersection(paths)),
-    )
+    project = Project(snapshot, settings, Layout(snapshot.paths))
+    engine = Engine(project, [r for r in rules if not (options.quick and r.kind == "command")])
+    verdict = _before_debt(engine, options)
+    failing, known = Ratchet(snapshot).split(verdict.failing, debts)
+    moved = [each for each in known if each.entry not in debts[each.finding.rule]]
+    if moved and options.paths is not None:
+        # Only a look at every file tells which one a moved file became.
+        whole = replace(options, paths=None, quick=True)
+        copies = set(moved) - set(run_gate(snapshot, settings, rules, whole, debts).known)
+        failing, known = sorted([*failing, *copies]), [v for v in known if v not in copies]
+    return verdict._replace(failing=failing, known=known)
 
 
 def baseline_files(
@@ -118,10 +89,46 @@ def baseline_files(
     return {path: data for path, data in files.items() if data or path in snapshot}
 
 
-def _contents(
-    snapshot: Snapshot, paths: Sequence[str], chosen: Collection[str]
-) -> Iterator[tuple[str, bytes]]:
-    """The chosen files, and any others that may hold a waiver."""
-    mark = MARK.encode()
-    files = zip(paths, snapshot.read_many(paths), strict=True)
-    return ((path, data) for path, data in files if path in chosen or mark in data)
+def _before_debt(engine: Engine, options: GateOptions) -> Verdict:
+    project = engine.project
+    chosen = set(project.paths if options.paths is None else filter(project.shows, options.paths))
+    inspection, files = _inspect(engine, chosen, options)
+    across = {check.rule.id for check in engine.checks if isinstance(check, ProjectCheck)}
+    blind = {(each.rule, "" if each.rule in across else each.path) for each in inspection.unchecked}
+    ran = {check.rule.id for check in engine.checks}
+    ids = ran | set(map(id_of, rule_paths(project.snapshot, project.settings)))
+
+    def was_judged(waiver: Waiver) -> bool:
+        looked = blind.isdisjoint([(waiver.rule, waiver.path), (waiver.rule, "")])
+        is_asked = waiver.path in chosen or waiver.has_lapsed(options.today)
+        return looked and is_asked and (waiver.rule in ran or waiver.rule not in ids)
+
+    def matters(result: Finding | Unchecked) -> bool:
+        return result.rule in across or result.path in chosen
+
+    excused = apply_waivers(inspection, ids, project.settings.approvers, options.today, was_judged)
+    return Verdict(
+        failing=[each for each in excused.standing if each.lapsed or matters(each.finding)],
+        unchecked=list(filter(matters, inspection.unchecked)),
+        known=[],
+        waived=excused.waived,
+        waivers=sorted(excused.in_force, key=lambda each: (each.until, each.path, each.line)),
+        files=files,
+    )
+
+
+def _inspect(engine: Engine, chosen: set[str], options: GateOptions) -> tuple[Inspection, int]:
+    """The chosen files, and how many of them there were to read."""
+    snapshot, mark = engine.project.snapshot, MARK.encode()
+    present = engine.project.paths if options.all_waivers else filter(snapshot.__contains__, chosen)
+    paths = files_to_read(engine, sorted(present))
+    contents = zip(paths, snapshot.read_many(paths), strict=True)
+    files = ((path, data) for path, data in contents if path in chosen or mark in data)
+    inspection = inspect_project(engine, None if options.paths is None else sorted(chosen))
+    if options.cache and snapshot.root and len(chosen) >= FILES_WORTH_CACHING:
+        from correct.scan.cache import inspect_with_cache
+
+        inspection.absorb(*inspect_with_cache(snapshot.root, engine, files))
+    else:
+        inspection.absorb(*inspect_files(engine, files))
+    return inspection, len(chosen.intersection(paths))

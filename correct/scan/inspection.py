@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from correct.records.finding import Finding
 from correct.rulebook.baseline import Entry
@@ -15,8 +16,7 @@ from correct.syntax.places import place_of
 from correct.syntax.source import Source
 
 
-@dataclass(frozen=True, order=True)
-class Violation:
+class Violation(NamedTuple):
     finding: Finding
     entry: Entry  # how a baseline knows it
     lines: tuple[int, int] = (0, 0)  # where a waiver counts
@@ -29,10 +29,11 @@ class Inspection:
     waivers: list[Waiver] = field(default_factory=list)
     unchecked: list[Unchecked] = field(default_factory=list)
 
-    def absorb(self, other: "Inspection") -> None:
-        self.violations += other.violations
-        self.waivers += other.waivers
-        self.unchecked += other.unchecked
+    def absorb(self, *others: "Inspection") -> None:
+        for other in others:
+            self.violations += other.violations
+            self.waivers += other.waivers
+            self.unchecked += other.unchecked
 
 
 def files_to_read(engine: Engine, paths: Iterable[str]) -> list[str]:

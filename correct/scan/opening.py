@@ -20,8 +20,7 @@ def open_rulebook(root: Path, snapshot: Snapshot) -> tuple[Settings, list[Rule]]
     settings = load_settings(snapshot)
     rules = load_rules(snapshot, settings)
     folder = settings.path("rules")
-    if isinstance(snapshot, DiskSnapshot):
-        _refuse_unseen(root, snapshot, folder)
+    _refuse_unseen(root, snapshot, folder)
     if rules or settings.configured:
         return settings, rules
     if not (root / folder).is_dir():
@@ -45,6 +44,11 @@ def _refuse_unseen(root: Path, snapshot: Snapshot, folder: str) -> None:
     for parent, _, names in os.walk(root / folder):
         for name in names:
             path = Path(parent, name).relative_to(root).as_posix()
+            is_draft = (
+                not isinstance(snapshot, DiskSnapshot) and (root / path).resolve() == root / path
+            )
+            if is_draft and path not in snapshot:  # it is only not staged
+                continue
             if name.lower().endswith(MISNAMED):
                 raise CorrectError(f"{path} would not be enforced. A rule is a .toml file.")
             if is_rule_file(name) and path not in snapshot:

@@ -57,19 +57,22 @@ class Ratchet:
             holders[entry._replace(path="")].add(entry.path)
         for old, owed in sorted(orphans.items()):
             heirs = sorted({path for entry in owed for path in holders[entry]})
-            heirs.sort(key=lambda path: -_kinship(old, path, _at(path, owed) & unowed))
-            if heir := next((path for path in heirs if self._became(old, path)), None):
+            claims = {path: (_at(path, owed) & unowed).total() for path in heirs}
+            likeness = {path: self._likeness(old, path) for path in heirs if claims[path]}
+            alike = [path for path in likeness if likeness[path] >= LIKENESS]
+            if heir := max(alike, key=lambda path: (claims[path], likeness[path]), default=None):
                 result.subtract(_at(old, owed))
                 result.update(_at(heir, owed))
                 unowed.subtract(_at(heir, owed))
         return +result
 
-    def _became(self, old: str, new: str) -> bool:
+    def _likeness(self, old: str, new: str) -> float:
+        """The share of common words, and one more for a common file name."""
         before, after = self._words(old), self._words(new)
-        if before is None or after is None:  # a shallow clone, where the entry must do
-            return True
         same_name = posixpath.basename(old) == posixpath.basename(new)
-        return same_name or len(before & after) >= LIKENESS * max(len(before), len(after))
+        if not before or not after:  # a shallow clone, where the entry must do
+            return same_name + LIKENESS
+        return same_name + len(before & after) / max(len(before), len(after))
 
     def _read_words(self, path: str) -> set[bytes] | None:
         snapshot = self._snapshot
@@ -81,8 +84,3 @@ class Ratchet:
 
 def _at(path: str, debt: Debt) -> Debt:
     return Debt({Entry(path, *entry[1:]): count for entry, count in debt.items()})
-
-
-def _kinship(old: str, new: str, shared: Debt) -> float:
-    """Shared entries decide, and then how much of the path's end was kept."""
-    return shared.total() + len(posixpath.commonprefix([old[::-1], new[::-1]])) / (len(old) + 1)

@@ -1,8 +1,9 @@
 """One scan of a repository, as the command line asks for it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from correct.git.changes import merge_base
 from correct.git.snapshots import CommitSnapshot, DiskSnapshot, IndexSnapshot
@@ -13,8 +14,7 @@ from correct.scan.targets import named_paths, staged_targets
 from correct.settings import Settings
 
 
-@dataclass(frozen=True)
-class Scan:
+class Scan(NamedTuple):
     settings: Settings
     rules: Sequence[Rule]
     verdict: Verdict

@@ -1,7 +1,6 @@
 """`--base`: only what is new since another commit fails, and no baseline may grow."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from correct.errors import CorrectError
 from correct.git.snapshots import MemorySnapshot, Snapshot
@@ -28,8 +27,7 @@ def run_gate_since(
     allowed = {rule: debt - grown.get(rule, Debt()) for rule, debt in debts.items()}
     new = set(ratchet.split(verdict.failing, before)[0])
     new &= set(ratchet.split(verdict.failing, allowed)[0])
-    return replace(
-        verdict,
+    return verdict._replace(
         failing=sorted([*new, *(_grew(settings, *each) for each in grown.items())]),
         known=[each for each in verdict.failing if each not in new],
         # A file that has not changed holds nothing new, whether or not it can be parsed.

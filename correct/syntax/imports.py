@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
@@ -11,8 +11,7 @@ from correct.syntax.source import Source
 FALSE_ON_IMPORT = re.compile(r'(\w+\.)?TYPE_CHECKING|MYPY|False|__name__ ?== ?"__main__"')
 
 
-@dataclass(frozen=True)
-class Import:
+class Import(NamedTuple):
     local: str  # the name that it binds; "*" for a star import
     meaning: str  # the dotted name that `local` stands for
     loads: str  # the dotted name that it loads: `import a.b` binds `a` and loads `a.b`

@@ -1,6 +1,7 @@
 """Which of ast-grep's languages a file is written in."""
 
 import re
+from functools import lru_cache
 
 PLAIN = "text"
 # ast-grep panics on any other name.
@@ -50,6 +51,7 @@ def suffix_of(path: str) -> str:
     return suffix.lower() if stem else ""
 
 
+@lru_cache(maxsize=64)  # each rule asks about the same path in turn
 def may_be(language: str, path: str) -> bool:
     """Judging by the path alone. A file with no suffix may be a script."""
     suffix = suffix_of(path)

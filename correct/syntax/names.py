@@ -90,7 +90,7 @@ class Module:
             yield from self._attributes(name[2:].split("."))
             return
         name = name.removeprefix("builtins.")
-        if not self.may_mention(name) or self._is_only_talked_of(name):
+        if not self.may_mention(name):
             return
         self.source.require_parsed(name.partition(".")[0])  # its import may be what is broken
         words = list(self._spellings(name))
@@ -102,9 +102,6 @@ class Module:
                     yield node
                     if (alias := _alias_of(node)) and alias not in words:
                         words.append(alias)
-
-    def _is_only_talked_of(self, name: str) -> bool:
-        return False
 
     def _spellings(self, name: str) -> dict[str, None]:
         olds = (old for old, new in self.renames.items() if within(new, name))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
@@ -26,8 +26,7 @@ OPTIONAL_PARENTHESES = {
 }
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     definition: str  # such as `Cart.total`; empty at the top of a file
     code: str
     first_line: int  # of the statement, or of its header if it has a body
@@ -116,6 +115,8 @@ def _tokens(top: SgNode) -> Iterator[str]:
             continue
         if kind == "string":
             inside = re.sub(r"""^\w*["']+|["']+$|\\(?=["'])""", "", node.text())
+            if any(each.kind() == "interpolation" for each in node.children()):
+                inside = re.sub(r"\{.*?\}", lambda field: field[0].replace(" ", ""), inside)
             yield '"' + inside.replace("'", '"') + '"'
         elif children := node.children():
             dropped = ("(", ")") if kind in OPTIONAL_PARENTHESES else ()

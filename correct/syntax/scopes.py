@@ -1,7 +1,7 @@
 """Python's scopes: which bindings of a name can reach a use of it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
@@ -40,8 +40,7 @@ BRANCHES = {"if_statement", "try_statement", "match_statement", *LOOPS}
 DECLARATIONS = {"global_statement", "nonlocal_statement"}
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(NamedTuple):
     node: SgNode
     scope: SgNode
     end: int  # where it takes effect: in `open = wrap(open)`, only after the right side
@@ -137,13 +136,13 @@ def binding_at(token: SgNode) -> Binding | None:
     value = parent.field("right") or parent.field("value")
     if kind == "named_expression":
         scope = next(each for each in scopes_of(token) if each.kind() not in COMPREHENSIONS)
-        return replace(_binding(token, after=value), scope=scope, value=value)
+        return _binding(token, after=value)._replace(scope=scope, value=value)
     if kind == "assignment" and value is None:  # `time: float` makes a local, but assigns nothing
-        return replace(_binding(token), end=token.get_root().root().range().end.index + 1)
+        return _binding(token)._replace(end=token.get_root().root().range().end.index + 1)
     if kind == "function_definition":  # its defaults still see the old meaning
         return _binding(token, after=parent.field("return_type") or parent.field("parameters"))
     binding = _binding(token, after=parent if kind == "class_definition" else value)
-    return replace(binding, value=value) if kind == "assignment" and target == token else binding
+    return binding._replace(value=value) if kind == "assignment" and target == token else binding
 
 
 def _binding(node: SgNode, after: SgNode | None = None, imported: str | None = None) -> Binding:
@@ -174,7 +173,7 @@ def _sent_outward(binding: Binding, declaration: str) -> Binding:
     outer = list(scopes_of(binding.scope))
     functions = [each for each in outer if each.kind() in FUNCTIONS]
     scope = functions[0] if functions and declaration == "nonlocal_statement" else outer[-1]
-    return replace(binding, scope=scope, branch=binding.branch or binding.scope)
+    return binding._replace(scope=scope, branch=binding.branch or binding.scope)
 
 
 def _in_first_iterable(node: SgNode, comprehension: SgNode) -> bool:

@@ -91,9 +91,8 @@ class Source:
         """The smallest node at a character. Descending is far cheaper than searching the tree."""
         node = self.root
         while True:
-            if node not in self._children:
-                self._children[node] = node.children()
-            children = self._children[node]
+            if (children := self._children.get(node)) is None:
+                children = self._children[node] = node.children()
             index = bisect_right(children, offset, key=start_of) - 1
             if index < 0 or children[index].range().end.index <= offset:
                 return node
@@ -101,16 +100,17 @@ class Source:
 
     def tokens(self, word: str) -> list[SgNode]:
         """Each place where a word stands as code, not in a string or a comment."""
+        return [node for node in self._mentions(word) if node.kind() in ("identifier", word)]
+
+    def _mentions(self, word: str) -> list[SgNode]:
         if word not in self._words:
-            nodes = (self.node_at(offset) for offset in self.offsets(word))
-            self._words[word] = [node for node in nodes if node.kind() in ("identifier", word)]
+            self._words[word] = list(map(self.node_at, self.offsets(word)))
         return self._words[word]
 
     def require_parsed(self, *words: str) -> None:
         """Refuse to judge a file where the parser lost its way around one of the words."""
         for word in words:
-            for offset in self.offsets(word):
-                node = self.node_at(offset)
+            for node in self._mentions(word):
                 if node.kind() != "comment":
                     require_parsed(node, word)
 

@@ -7,7 +7,8 @@ from io import StringIO
 from textwrap import indent
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 JSON_FILLER = re.compile(r"[\s,:]*")
 

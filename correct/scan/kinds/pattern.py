@@ -29,7 +29,7 @@ class Check(SourceCheck):
         fields = options_of(rule, *KEYS)
         language = fields.choice("language", SUFFIXES) or "python"
         self.languages = (language, *DIALECTS.get(language, ()))
-        self.config: Any = _config(fields)
+        self.config = _config(fields)
         self.replacement = fields.get("replacement", str)
         try:
             SgRoot("", language).root().find_all(self.config)
@@ -60,7 +60,7 @@ class Check(SourceCheck):
                 raise UnreadableError("it has code that cannot be parsed", line_of(error))
 
 
-def _config(fields: Fields) -> dict[str, Any]:
+def _config(fields: Fields) -> Any:
     pattern, table = fields.get("pattern", str), fields.get("rule", dict)
     if (pattern is None) == (table is None):
         raise fields.error("give either `pattern` or a table `rule`.")

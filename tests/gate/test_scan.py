@@ -1,0 +1,176 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from gates import RULE, RULE_FILE, SLEEP, refusal, scanned
+
+from repos import Repo
+
+
+def stage(repo, files):
+    repo.write(files)
+    repo.git("add", "-A")
+
+
+def test_it_reads_what_git_does_not_ignore(gated):
+    gated.commit({"tracked.py": SLEEP, "deleted.py": SLEEP})
+    gated.write({".gitignore": "ignored.py\ntracked.py", "ignored.py": SLEEP, "deleted.py": None})
+    gated.write({"my größe.py": SLEEP, ".correct/fixtures/no-sleep/bad.py": SLEEP})
+    (gated.root / "link.py").symlink_to("tracked.py")
+    (gated.root / "dangling.py").symlink_to("nowhere")
+    Repo.create(gated.root / "vendor").commit({"a.py": SLEEP})
+    assert scanned(gated) == ["my größe.py:2", "tracked.py:2"]
+    gated.git("add", "-A")
+    assert scanned(gated, "--base", "HEAD~1", "--staged") == ["my größe.py:2", "tracked.py:2"]
+    assert scanned(gated, "link.py", "vendor", "ignored.py", "dangling.py") == ["tracked.py:2"]
+
+
+def test_a_sparse_checkout_hides_nothing(gated):
+    gated.commit({"app/a.py": "", "other/a.py": SLEEP})
+    gated.git("sparse-checkout", "set", "app")
+    assert scanned(gated) == scanned(gated, "--fix") == ["other/a.py:2"]
+
+
+def test_from_a_subfolder_paths_are_relative_and_none_means_all(gated):
+    gated.write({"app/[a].py": SLEEP, "app/a.py": SLEEP, "apple.py": SLEEP})
+    inside = Repo(gated.root / "app")
+    assert scanned(inside) == ["app/[a].py:2", "app/a.py:2", "apple.py:2"]
+    assert scanned(inside, ".") == ["app/[a].py:2", "app/a.py:2"]
+    assert scanned(inside, "[a].py", str(gated.root / "apple.py")) == ["app/[a].py:2", "apple.py:2"]
+    assert "../apple.py:2:1" in inside.correct("scan").stdout
+
+
+def test_a_wrong_path_is_refused(gated):
+    assert "does not exist" in refusal(gated, "scan", "typo.py")
+    assert "outside" in refusal(gated, "scan", "..")
+
+
+def test_naming_a_rule_scans_every_tracked_file(gated):
+    gated.commit({"a.py": SLEEP})
+    gated.write({"scratch.py": SLEEP})
+    assert scanned(gated, RULE_FILE) == ["a.py:2"]
+
+
+def test_staged_judges_the_index_whatever_the_users_git_config(gated):
+    for setting in (
+        "diff.noprefix=true",
+        "color.ui=always",
+        "diff.external=true",
+        "diff.relative=true",
+    ):
+        gated.git("config", *setting.split("="))
+    stage(gated, {"a/m.py": SLEEP, "b.py": ""})
+    gated.write({"a/m.py": None, "b.py": SLEEP, RULE_FILE: "", "later.py": SLEEP})
+    gated.write({".correct/rules/draft.toml": ""})
+    gated.git("add", "-N", "later.py", ".correct/rules/draft.toml")
+    assert scanned(gated, "--staged") == scanned(Repo(gated.root / "a"), "--staged") == ["a/m.py:2"]
+
+
+def test_staged_looks_at_untouched_files_only_when_it_must(gated):
+    gated.commit({"old.py": SLEEP})
+    assert scanned(gated, "--staged") == ["old.py:2"]
+    stage(gated, {"new.py": ""})
+    assert scanned(gated, "--staged") == []
+    stage(gated, {RULE_FILE: RULE + "# changed\n"})
+    assert scanned(gated, "--staged") == ["old.py:2"]
+
+
+def test_before_the_first_commit(repo):
+    repo.write({RULE_FILE: RULE, "a.py": SLEEP})
+    assert "git add" in refusal(repo, "scan", "--staged")
+    repo.git("add", "-A")
+    assert scanned(repo) == scanned(repo, "--staged") == ["a.py:2"]
+    assert "no commit" in refusal(repo, "scan", "--base", "main")
+
+
+def test_an_unresolved_merge_is_refused(gated):
+    gated.git("branch", "other")
+    gated.commit({"a.py": "x = 1\n"})
+    gated.git("checkout", "-q", "other")
+    gated.commit({"a.py": SLEEP})
+    subprocess.run(["git", "merge", "main"], cwd=gated.root, capture_output=True, check=False)
+    assert "a.py has a merge conflict" in refusal(gated, "scan", "--staged")
+    assert gated.correct("scan").exit_code
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({}, "correct init"),
+        ({RULE_FILE: RULE + 'exlude = ["x"]'}, "`exclude`"),
+        ({RULE_FILE: RULE.replace("says", "say")}, "`say`"),
+        ({RULE_FILE: RULE + 'paths = "a\\\\"', "a.py": SLEEP}, ".gitignore"),
+        ({RULE_FILE: "kind ="}, "not valid TOML"),
+        ({RULE_FILE: RULE, ".gitignore": ".correct/"}, "git ignores"),
+        ({RULE_FILE: RULE, ".correct/rules/other.yml": RULE}, "other.yml"),
+        ({RULE_FILE: RULE, ".correct/rules/more/no-sleep.toml": RULE}, "is taken"),
+        ({RULE_FILE: RULE, "a.py": "from time import (sleep as\n"}, "a.py:1"),
+        ({RULE_FILE: RULE, "a.py": SLEEP + "#" * 5_000_000}, "5,000,000 characters"),
+    ],
+)
+def test_nothing_passes_by_omission(repo, files, cause):
+    repo.write({"clean.py": ""} | files)
+    assert cause in refusal(repo, "scan")
+
+
+def test_a_symlinked_rule_is_not_dropped_in_silence(gated):
+    (gated.root / ".correct/rules/linked.toml").symlink_to("no-sleep.toml")
+    gated.git("add", "-A")
+    assert "linked.toml" in refusal(gated, "scan")
+    assert "linked.toml" in refusal(gated, "scan", "--staged")
+
+
+def test_a_scan_loads_no_heavy_library(gated):
+    gated.write({"a.py": SLEEP})
+    command = [sys.executable, "-X", "importtime", "-m", "correct", "scan"]
+    done = subprocess.run(command, cwd=gated.root, capture_output=True, text=True, check=False)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 1 and "correct.scan.engine" in loaded
+    assert loaded.isdisjoint({"git", "libcst", "rich", "anthropic", "tomlkit", "multiprocessing"})
+
+
+def test_text_reads_like_ruffs_and_cannot_steer_the_terminal(gated):
+    seen = 'seen = 3\nlast_fix = "4399c2d00"\nlast_seen = 2026-05-02\n'
+    gated.write({RULE_FILE: RULE + seen, "a.py": "import time\nif x:\n\ttime.sleep(1) #\x1b[2J\n"})
+    assert gated.correct("scan").stdout.split("\n") == [
+        "a.py:3:2: no-sleep It blocks.",
+        "    3 |     time.sleep(1) # [2J",
+        "      |     ^^^^^^^^^^",
+        "   help: Call clock.wait.",
+        "   seen: 3 times, last fixed in 4399c2d (2026-05-02)",
+        "",
+        "1 finding in 1 file, under 1 rule.",
+        "",
+    ]
+
+
+def test_formats_for_programs(gated):
+    def output(name):
+        return gated.correct("scan", "--format", name).stdout
+
+    assert (output("github"), json.loads(output("gitlab"))) == ("", [])
+    gated.write({"a, b%.py": SLEEP + "time.sleep(1)\n"})
+    assert output("github").split("\n")[0] == (
+        "::error file=a%2C b%25.py,line=2,endLine=2,col=1,endColumn=11,title=no-sleep"
+        "::It blocks.%0Ahelp: Call clock.wait."
+    )
+    (run,) = json.loads(output("sarif"))["runs"]
+    assert [each["id"] for each in run["tool"]["driver"]["rules"]] == ["no-sleep"]
+    assert run["results"][0]["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "a%2C%20b%25.py"},
+        "region": {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 11},
+    }
+    prints = {each["fingerprint"] for each in json.loads(output("gitlab"))}
+    gated.write({"a, b%.py": "\n\n" + SLEEP + "time.sleep(1)\n"})
+    assert len(prints) == 2
+    assert {each["fingerprint"] for each in json.loads(output("gitlab"))} == prints
+
+
+def test_a_name_that_is_not_utf8_survives_every_format_and_the_baseline(gated):
+    gated.write({os.fsdecode(b"caf\xe9|.py"): SLEEP})
+    for name in ("text", "json", "github", "sarif", "gitlab"):
+        assert gated.correct("scan", "--format", name).exit_code == 1
+    gated.correct("baseline")
+    assert scanned(gated) == []
