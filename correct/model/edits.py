@@ -14,6 +14,8 @@ class Replacement(Reply):
     replace: str
 
     def applied_to(self, text: str) -> str:
+        if "\0" in self.replace or "\r" in self.replace:
+            raise ValueError("write plain text, with no NUL or carriage return")
         if not self.find:
             return self.replace
         count = text.count(self.find)

@@ -58,10 +58,18 @@ def test_a_narrow_rule_gains_a_name_and_a_wider_scope(repo):
 
 @pytest.mark.parametrize(("last", "is_kept"), [("app/c.py", True), ("tests/test_c.py", False)])
 def test_a_narrowing_is_kept_only_if_it_loses_no_held_out_mistake(repo, last, is_kept):
-    prepare(repo, RIGHT, paths=("app/a.py", "app/b.py", last))
+    prepare(repo, GET, paths=("app/a.py", "app/b.py", last))
     repo.commit({f"tests/test_{n}.py": code("get(url)") for n in range(9)})
     repo.correct("iterate", "fetch")
-    assert ('exclude = ["tests/**"]' in repo.read(RULE)) == is_kept
+    assert RIGHT in repo.read(RULE)
+    assert ('exclude = ["tests/",' in repo.read(RULE)) == is_kept
+
+
+@pytest.mark.parametrize("paths", [["tools/one.py"], [f"app/new_{n}.py" for n in range(6)]])
+def test_mistakes_that_are_not_fixed_yet_do_not_bend_the_rule(repo, paths):
+    prepare(repo, RIGHT)
+    repo.commit(dict.fromkeys(paths, code("get(url).json()")))
+    assert "The target is unchanged." in repo.correct("iterate", "fetch").stdout
 
 
 def test_known_debt_is_not_taken_for_conforming_code(repo):

@@ -68,12 +68,17 @@ class Loop:
         trial = self._take_baseline()
         trial = trial.on([case for case in trial.results if case not in self.subject.held_out])
         self.plan.enter("tuning")
+        kept: list[Version] = []
         while not trial.reaches(self.subject.goal) and self._may_go_on():
             trial = self._round(trial, self.subject.goal)
             if not self.subject.held_out:
                 self.best = trial
-        if self.subject.held_out:
-            self._verify()
+            elif trial.version not in kept:
+                kept.append(trial.version)
+        for version in reversed(kept):  # roll back only as far as is needed
+            self.version = version
+            if self._verify() is self.best:
+                return
 
     def _in_stages(self) -> None:
         self.plan.expect("warm-up", "baseline", "sampling", "verify")
@@ -134,7 +139,7 @@ class Loop:
             self.best = trial
         elif trial.version != self.best.version:
             self.plan.log(
-                f"Regression, so this version is not kept: {trial.mean:.1f} against "
+                f"Not kept, as some cases regress. It has {trial.mean:.1f} against "
                 f"{self.best.mean:.1f} on all cases, and {-loss:+.1f} on those never tuned on."
             )
         return trial
@@ -165,7 +170,7 @@ class Loop:
         self._idle_rounds += 1
         if not candidates:
             self._exhausted = True
-            self.plan.log("No candidate to test.")
+            self.plan.log("Nothing is left to try.")
             return trial
         cases = list(trial.results)
         trials = self.subject.test_all([each.version for each in candidates], cases)

@@ -78,7 +78,8 @@ class RuleSubject(Subject):
         drafts = [_varied(version, each) for each in variants(rule, lesson)]
         with suppress(BadReplyError):  # the search goes on without the model's ideas
             drafts += self._drafted(version, lesson)
-        return [each for each in drafts if each.version != version and _is_like(each.version, rule)]
+        valid = (each for each in drafts if _is_like(each.version, rule))
+        return [each for each in valid if self._is_general(each.version, situation.trial)]
 
     def tally(self, trial: Trial, *, held_out: bool) -> str:
         """Such as "3 of 4 mistakes flagged, ...", which says more than a mean."""
@@ -89,6 +90,12 @@ class RuleSubject(Subject):
             right = sum(bool(trial.results[name].score) for name in names)
             parts.append(f"{right} of {len(names)} {said}")
         return ", ".join(parts)
+
+    def _is_general(self, version: Version, now: Trial) -> bool:
+        """One of today's files is no reason for a change: it may hold a real mistake."""
+        scores = self.test(version, list(now.results)).scores
+        mended = [name for name, old in now.scores.items() if scores.get(name, 0) > old]
+        return len(mended) > 1 or any(self.probes[name].kind != "conforming" for name in mended)
 
     def _lesson(self, trial: Trial) -> Lesson:
         def examples(*kinds: str, wrong: bool = False) -> list[Example]:
@@ -156,7 +163,6 @@ def iterate_rule(
         report.append(f"Held out, before: {subject.tally(loop.baseline, held_out=True)}.")
         report.append(f"Held out, now: {subject.tally(loop.best, held_out=True)}.")
     if outcome.written:
-        report += [f"Changed: {each.summary}" for each in loop.changes if each.kept]
         report.append("Read the change, then run `correct scan` and `correct table`.")
     return replace(outcome, report=report)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from correct.records.example import Example
 from correct.records.rule import Rule
-from correct.roles import role_of
+from correct.roles import TEST_GLOBS, role_of
 from correct.syntax.calls import Call
 from correct.syntax.names import Module, split_chain
 from correct.syntax.source import Source, UnreadableError
@@ -36,8 +36,11 @@ class Lesson:
 
 def variants(rule: Rule, lesson: Lesson) -> Iterator[Variant]:
     """What the rule checks comes before where, so that it wins a tie."""
+    # Only a plain ban can be a matter of where the code runs. On other rules it is a coincidence.
+    is_ban = not rule.options.keys() & {"requires", *OPTIONAL}
     for key in SWITCHES.get(rule.kind, ()):
-        yield {key: None if rule.options.get(key) else True}
+        if rule.options.get(key) or is_ban:
+            yield {key: None if rule.options.get(key) else True}
     yield from ({key: None} for key in OPTIONAL if key in rule.options)
     for key in LISTS:
         items = _listed(rule, key)
@@ -67,6 +70,8 @@ def _narrower_uses(rule: Rule, lesson: Lesson) -> Iterator[Variant]:
     for name in (each for each in names if each.startswith("*.")):
         if exact := [each for each in called if each.endswith(name[1:]) and each != name]:
             yield {"name": [*_without(names, name), *exact]}
+    if not any(each in lesson.alarms for each in lesson.fixes):
+        return  # only a fix can show what excuses a call
     for key, trait in (("requires", _keywords), ("wrapped_in", _callees)):
         before = set(_commonest(map(trait, lesson.mistakes), None)) if key == "wrapped_in" else ()
         for word in _commonest(map(trait, lesson.fixes), COMMONEST):
@@ -88,9 +93,10 @@ def _wider_scopes(rule: Rule, lesson: Lesson) -> Iterator[Variant]:
 
 
 def _narrower_scopes(rule: Rule, lesson: Lesson) -> Iterator[Variant]:
-    areas = Counter(_area(each.path) for each in lesson.alarms)
-    for area, count in areas.most_common(COMMONEST):
-        if area and count > 1:
+    if any(role_of(each.path) == "test" for each in lesson.alarms):
+        yield {"exclude": list(dict.fromkeys([*rule.exclude, *TEST_GLOBS]))}
+    for area in _commonest(([_area(each.path)] for each in lesson.alarms), COMMONEST):
+        if area:
             yield {"exclude": [*rule.exclude, area]}
     homes = {_area(each.path) for each in lesson.mistakes}
     if not rule.paths and all(homes):
@@ -98,12 +104,8 @@ def _narrower_scopes(rule: Rule, lesson: Lesson) -> Iterator[Variant]:
 
 
 def _area(path: str) -> str:
-    """A glob for the top folder, or for the folder of tests or docs within it."""
-    folders = path.split("/")[:-1]
-    for depth in range(1, len(folders) + 1):
-        if role_of("/".join([*folders[:depth], "x.py"])) != role_of("x.py"):
-            return "/".join([*folders[:depth], "**"])
-    return f"{folders[0]}/**" if folders else ""
+    """A glob for the top folder. A deeper one would hide the code that is not fixed yet."""
+    return f"{path.partition('/')[0]}/**" if "/" in path else ""
 
 
 def _calls(example: Example) -> Iterator[tuple[Call, Module]]:

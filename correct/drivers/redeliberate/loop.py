@@ -134,7 +134,7 @@ class Deliberation:
             self._run.write(name, artifact)
             self._run.journal.step(key, lambda: True)
         self._artifacts.append(path)
-        return path, read_text(path)
+        return path, artifact if path.read_bytes() == artifact.encode() else read_text(path)
 
     def _futile(self, artifact: str) -> str:
         for each in self.rounds:
