@@ -57,7 +57,9 @@ def unified(example: Example) -> Iterator[str]:
 
 
 def _compared(before: list[str], site: Lines, after: list[str], fixed: Lines) -> list[Block]:
-    old, new = _dedented(_window(before, site), _window(after, fixed))
+    # The line above the fixed site may be its new guard.
+    old, new = _window(before, site), _window(after, fixed, lead=1)
+    old, new = _dedented(_unless_kept(old, after, fixed), _unless_kept(new, before, site))
     matcher = SequenceMatcher(None, [each.text for each in old], [each.text for each in new])
     return [
         Block(True, _unchanged(old[a:b]), _unchanged(new[c:d]))
@@ -65,6 +67,16 @@ def _compared(before: list[str], site: Lines, after: list[str], fixed: Lines) ->
         else Block(False, old[a:b], new[c:d])
         for tag, a, b, c, d in matcher.get_opcodes()
     ]
+
+
+def _unless_kept(lines: list[Line], other: list[str], site: Lines) -> list[Line]:
+    """The site of an insertion is a line that stays, though perhaps out of the window."""
+    near = {_tidy(each) for each in other[max(site[0] - MAX_LINES, 0) : site[1] + MAX_LINES]}
+    return [replace(each, changed=False) if each.text in near else each for each in lines]
+
+
+def _tidy(text: str) -> str:
+    return text.expandtabs(4)[:MAX_WIDTH].rstrip()
 
 
 def _unchanged(lines: list[Line]) -> list[Line]:
@@ -85,13 +97,12 @@ def _first_change(before: list[str], after: list[str]) -> tuple[Lines, Lines]:
     return (start + 1, start + old_end), (start + 1, start + new_end)
 
 
-def _window(lines: list[str], site: Lines) -> list[Line]:
+def _window(lines: list[str], site: Lines, lead: int = 0) -> list[Line]:
     first = max(site[0] - CONTEXT, 1)
     last = min(site[1] + CONTEXT, first + MAX_LINES - 1, len(lines))
     filled = [number for number in range(first, last + 1) if lines[number - 1].strip()]
     numbers = range(filled[0], filled[-1] + 1) if filled else ()
-    texts = {n: lines[n - 1].expandtabs(4)[:MAX_WIDTH].rstrip() for n in numbers}
-    return [Line(n, text, changed=site[0] <= n <= site[1]) for n, text in texts.items()]
+    return [Line(n, _tidy(lines[n - 1]), changed=site[0] - lead <= n <= site[1]) for n in numbers]
 
 
 def _dedented(*windows: list[Line]) -> list[list[Line]]:

@@ -7,7 +7,7 @@ from correct.records.evidence import Evidence
 from correct.records.mistake import Audit, MistakeClass
 from correct.report import audit_words as words
 from correct.report.audit_diffs import unified
-from correct.report.findings import counted, printable
+from correct.report.findings import printable
 
 DIFFS = 3
 OPEN = 10
@@ -49,7 +49,7 @@ def _class(found: MistakeClass, rank: int) -> Iterator[str]:
         if evidence.example:
             yield _fenced("diff", "\n".join(unified(evidence.example)))
     sites = [f"- {_site(e, found)}" for incident in found.incidents for e in incident.evidence]
-    yield _folded(f"Timeline: {counted(len(sites), 'site')}", "\n".join(sites))
+    yield _folded(f"Timeline: {words.count(len(sites), 'site')}", "\n".join(sites))
     if found.open:
         rows = [
             f"- {_code(f'{f.path}:{f.line}')} {_code(f.source_line)}" for f in found.open[:OPEN]

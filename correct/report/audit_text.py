@@ -8,7 +8,7 @@ from correct.records.evidence import Evidence, Incident
 from correct.records.mistake import Audit, MistakeClass
 from correct.report import audit_words as words
 from correct.report.audit_diffs import unified
-from correct.report.findings import counted, printable
+from correct.report.findings import printable
 
 WIDTH = 100
 INDENT = " " * 4
@@ -61,7 +61,7 @@ def _brief(found: MistakeClass, rank: int) -> Iterator[str]:
 
 
 def _mention(found: MistakeClass, rank: int) -> list[str]:
-    facts = [found.level, counted(len(found.incidents), "incident")]
+    facts = [found.level, words.count(len(found.incidents), "incident")]
     if found.rule:
         facts += [words.verdict(found), f"{len(found.open)} open"]
     return [f"{rank}. {found.id} [{', '.join(facts)}]", _cut(INDENT + found.mistake)]

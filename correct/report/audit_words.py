@@ -8,7 +8,6 @@ from textwrap import shorten
 from correct.records.evidence import Evidence, Incident
 from correct.records.mistake import Audit, MistakeClass
 from correct.records.proof import Outcome
-from correct.report.findings import counted
 from correct.rulebook.rules import dump_rule
 
 OUTCOMES = {
@@ -28,12 +27,15 @@ CODE_SPAN = re.compile(r"`([^`\n]+)`")
 WEB_LINK = re.compile(r"https?://[\w./:#?&=%+~-]+", re.ASCII)
 
 
+def count(number: int, noun: str) -> str:
+    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
 def headline(audit: Audit) -> str:
     proven = sum(each.proof.verdict == "proven" for each in audit.classes)
-    found = f"{counted(len(audit.classes), 'repeated mistake')}, {proven} proven"
-    return (
-        f"{found if audit.classes else 'Nothing to report'}, in {counted(audit.commits, 'commit')}"
-    )
+    found = f"{count(len(audit.classes), 'repeated mistake')}, {proven} proven"
+    return f"{found if audit.classes else 'Nothing to report'}, in {count(audit.commits, 'commit')}"
 
 
 def tallies(audit: Audit) -> dict[str, Mapping[str, int]]:
@@ -63,7 +65,7 @@ def history(found: MistakeClass) -> str:
     days = sorted(each.date for each in found.incidents if each.date)
     span = " to ".join(dict.fromkeys(days[:1] + days[-1:]))
     relapses = f"{found.relapses} written after the first fix" if found.relapses else ""
-    return ", ".join(filter(None, (counted(len(found.incidents), "incident"), span, relapses)))
+    return ", ".join(filter(None, (count(len(found.incidents), "incident"), span, relapses)))
 
 
 def verdict(found: MistakeClass) -> str:
@@ -76,7 +78,7 @@ def proof(found: MistakeClass) -> str:
         return "none, since no check could be stated"
     if not result.caught and not result.missed:
         return f"{result.verdict}, since no incident could be replayed"
-    tried = counted(result.caught + result.missed, "replayed incident")
+    tried = count(result.caught + result.missed, "replayed incident")
     return f"{result.verdict}, catches {result.caught} of {tried}"
 
 
@@ -86,7 +88,7 @@ def backtest(found: MistakeClass) -> str:
         return ""
     return (
         f"adopted on {test.adopted}, the rule would have stopped "
-        f"{counted(test.stopped, 'later incident')} and raised {counted(test.alarms, 'alarm')} "
+        f"{count(test.stopped, 'later incident')} and raised {count(test.alarms, 'alarm')} "
         "on code that nobody fixed"
     )
 

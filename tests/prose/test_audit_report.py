@@ -142,21 +142,19 @@ def test_users_text_stays_text(form, markup):
         assert structure(report(markup)) == structure(report("plain"))
 
 
-def test_only_the_site_is_shown_as_changed():
-    before, after = (
-        "import a\nimport b\nimport c\n",
-        "import a\nimport c\n\n\n\ndef f():\n  import b\n",
-    )
-    assert list(unified(Example("a.py", before, after, (2, 2), (7, 7)))) == [
-        "- import b",
-        "+   import b",
-    ]
-
-
-def test_a_fix_far_from_its_site_is_shown_beside_it():
-    before = "\n" * 9 + "os.stat(p)\n"
-    example = Example("a.py", before, f"import os\n{before}", (10, 10), (11, 11))
-    assert list(unified(example)) == ["- os.stat(p)", "+ import os"]
+@pytest.mark.parametrize(
+    ("before", "after", "site", "fixed", "changes"),
+    [
+        ("a\nimport b\nc", "a\nc\n\n\n\nf:\n import b", 2, 7, ["- import b", "+  import b"]),
+        ("a\nt.stop()", "a\nif t:\n t.stop()", 2, 3, ["- t.stop()", "+ if t:", "+  t.stop()"]),
+        ("a\nb", "a\nwarn()\n\n\n\nb", 2, 2, ["+ warn()"]),
+        ("\n" * 9 + "os.stat(p)", "import os" + "\n" * 10 + "os.stat(p)", 10, 11, ["+ import os"]),
+    ],
+    ids=["moved", "guarded", "inserted", "mended far away"],
+)
+def test_only_what_the_fix_changed_is_marked(before, after, site, fixed, changes):
+    lines = unified(Example("a.py", before, after, (site, site), (fixed, fixed)))
+    assert [each for each in lines if each[:1] in ("-", "+")] == changes
 
 
 LINES = st.lists(st.sampled_from(["", "a", "  b", "\tc\r"]), max_size=30).map("\n".join)
