@@ -2,7 +2,9 @@ from functools import partial
 
 import click
 
+from correct.commands.model_options import model_options
 from correct.errors import CorrectError
+from correct.model.choice import Choice
 
 
 @click.command("fix")
@@ -11,13 +13,22 @@ from correct.errors import CorrectError
 @click.option("--branch", metavar="NAME", help="The new branch.  [default: correct-fixes]")
 @click.option("--verify", metavar="CMD", help="Must pass before and after any change to the code.")
 @click.option("--dry-run", is_flag=True, help="Prove the remedies and show them; commit nothing.")
+@click.option("--redeliberate", is_flag=True, help="Have the model review and revise its drafts.")
+@model_options
 def command(
-    classes: tuple[str, ...], top: int | None, branch: str | None, verify: str | None, dry_run: bool
+    classes: tuple[str, ...],
+    top: int | None,
+    branch: str | None,
+    verify: str | None,
+    dry_run: bool,
+    redeliberate: bool,
+    choice: Choice,
 ) -> None:
     """Land the best classes on a new branch, one commit each.
 
     Each class is fixed at the strongest level that can be proven. The commits are built in a
-    scratch worktree, so your checkout stays as it is.
+    scratch worktree, so your checkout stays as it is. A model, if you choose one, drafts the
+    remedies that no recipe covers.
 
     \b
     Examples:
@@ -29,13 +40,23 @@ def command(
     root = find_root()  # first, as GitPython cannot even be imported without git
 
     from correct.pipeline.audit import audit
+    from correct.pipeline.fix.climb import Drafter
     from correct.pipeline.fix.run import FixOptions, fix
     from correct.report.fix import render
 
+    drafter: Drafter | None = None
+    if redeliberate:
+        from correct.drivers.redeliberate.drafts import ReviewedDrafter
+
+        drafter = ReviewedDrafter(root, choice.required("--redeliberate"))
+    elif model := choice.model():
+        from correct.pipeline.drafting import ModelDrafter
+
+        drafter = ModelDrafter(model)
     progress = partial(click.echo, err=True)
     progress("Reading the history")
     options = FixOptions(classes, top, branch, verify, dry_run)
-    result = fix(root, audit(root), options, progress=progress)
+    result = fix(root, audit(root), options, drafter, progress)
     if result.branch or not result.failure:
         click.echo(render(result.outcomes, result.branch, is_enforced=result.is_enforced))
     if result.failure:

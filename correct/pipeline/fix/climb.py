@@ -80,7 +80,7 @@ class Climb:
         try:
             self.bench.verify_command()
         except DeclinedError:
-            return None
+            raise DeclinedError("The model drafts only under a --verify that passes.") from None
         trial = partial(self._prove, level)
         mistake = replace(self.mistake, declined=ladder.summarise(self.refusals)[0])
         draft = drafter(mistake, level, self.bench.project.snapshot, trial)

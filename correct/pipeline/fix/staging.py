@@ -88,7 +88,7 @@ def _sparing_unreadable(remedy: Remedy, bench: Bench) -> Remedy:
     rule = remedy.rule
     if rule is None or rule.kind in ("command", "prose", "sync"):
         return remedy
-    unchecked = evaluate(bench.worktree.snapshot(), [rule]).unchecked
+    unchecked = evaluate(bench.worktree.snapshot(), [rule], settings=bench.settings).unchecked
     paths = sorted({each.path for each in unchecked})
     if not 0 < len(paths) <= MAX_UNREADABLE:
         return remedy

@@ -26,7 +26,9 @@ def prove_architecture(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Re
     incidents = tuple(map(_without_fix, mistake.incidents)) if draft.rule else mistake.incidents
     remedy = _replayed(replace(mistake, incidents=incidents), draft)
     assert remedy.rule
-    result = evaluate(bench.project_with(draft.files).snapshot, [remedy.rule])
+    result = evaluate(
+        bench.project_with(draft.files).snapshot, [remedy.rule], settings=bench.settings
+    )
     if left := result.findings or result.unchecked:
         raise DeclinedError(f"A site would be left, at {left[0].path}:{left[0].line}.")
     verified = bench.verify(draft.files)
