@@ -64,17 +64,30 @@ def strength(incidents: Sequence[Sequence[Slip]]) -> float:
     return float(sum(weight * 0.8**rank for rank, weight in enumerate(weights)))
 
 
+def is_admitted(incidents: Sequence[Sequence[Slip]]) -> bool:
+    """Whether the commits themselves call it mending. With no proof, nothing else can."""
+    admitted = sum(any(slip.motive.intent >= 0.8 for slip in each) for each in incidents)
+    return admitted >= max(2, len(incidents) / 4)
+
+
 def reversal(candidate: Shape, incidents: int, slips: Sequence[Slip]) -> float:
     """From 1 down, as the opposite edit shows the matter to be one of taste."""
-    opposed = len({each.correction.commit for each in slips if candidate.is_opposed_by(each)})
+    opposed = len(
+        {
+            each.correction.commit
+            for each in slips
+            if each.weight >= CREDIBLE and candidate.is_opposed_by(each)
+        }
+    )
     return (incidents / (incidents + opposed)) ** 2
 
 
 def score(base: float, agreement: float, fitted: Fit | None, found: MistakeClass) -> float:
     if fitted and found.proof.verdict == "proven":
-        check = (0.7 + 0.3 * fitted.conformance) * (0.7 + 0.3 * agreement)
+        reach = found.proof.caught / len(found.incidents)
+        check = (0.7 + 0.3 * fitted.conformance) * (0.7 + 0.3 * agreement) * (0.7 + 0.3 * reach)
     else:
-        check = 0.55 * agreement if agreement >= 0.5 else 0
+        check = 0.55 * agreement
     relapse = 1.0 if found.relapses else 0.7
     check /= 1 + len(found.open) / 100
     return round(base * check * relapse * (0.7 if found.guard else 1.0), 3)

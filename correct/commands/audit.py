@@ -1,38 +1,66 @@
-from datetime import datetime
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
+
+from correct.commands.evidence_options import Sources, evidence_options
+from correct.commands.model_options import model_options
+from correct.errors import CorrectError
+from correct.fields import suggest
+from correct.model.choice import Choice
+from correct.report.progress import progress_bar
+
+FORMATS = ("text", "json", "markdown", "html")
 
 
 @click.command("audit")
 @click.argument("repo", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--rev", metavar="REV", help="Read the history up to this commit.  [default: HEAD]")
-@click.option(
-    "--since", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Read from this day on."
-)
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Show only the N best classes.")
 @click.option("--explain", "explained", metavar="CLASS", help="Show one class in full.")
-@click.option(
-    "--format", "form", type=click.Choice(["text", "json", "markdown", "html"]), default="text"
-)
-@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@click.option("--format", "form", type=click.Choice(FORMATS), default="text", show_default=True)
+@evidence_options
+@model_options
 def command(
     repo: Path,
     rev: str | None,
-    since: datetime | None,
     top: int | None,
     explained: str | None,
     form: str,
-    no_cache: bool,
+    sources: Sources,
+    choice: Choice,
 ) -> None:
-    """List the mistakes that a repository keeps making, best first."""
-    from dataclasses import replace
+    """List the mistakes that a repository keeps making, best first.
 
-    from correct.pipeline.audit import AuditOptions, audit
+    It needs no settings, key or network, takes a bare repository, and never runs the
+    repository's code.
+
+    \b
+    Examples:
+      correct audit --top 10
+      correct audit --explain open-needs-encoding
+      correct audit ../shop --reviews comments.json --format html > report.html
+    """
+    options = sources.options(repo, rev)
+
+    from correct.pipeline.audit import audit
     from correct.report.audit import explain, render
 
-    result = audit(repo, AuditOptions(rev, since and f"{since:%Y-%m-%d}", not no_cache))
-    if explained:
-        click.echo(explain(next(c for c in result.classes if c.id == explained)), nl=False)
-        return
-    click.echo(render(replace(result, classes=result.classes[:top]), form), nl=False)
+    with progress_bar() as progress:
+        result = audit(repo, replace(options, progress=progress))
+    if choice.is_made:
+        from correct.pipeline.naming import with_model
+
+        prose = options.prose(repo)
+        result = with_model(repo, result, choice.connect(), prose, partial(click.echo, err=True))
+    by_id = {each.id: each for each in result.classes}
+    if explained and explained not in by_id:
+        hint = suggest(explained, by_id) if by_id else "The audit found none."
+        raise CorrectError(f"There is no class `{explained}`. {hint}")
+    shown = (by_id[explained],) if explained else result.classes[:top]
+    is_explanation = explained and form == "text"
+    click.echo(
+        explain(*shown) if is_explanation else render(replace(result, classes=shown), form),
+        nl=False,
+    )

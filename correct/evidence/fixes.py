@@ -1,31 +1,35 @@
-"""Finds the corrective edits in a batch of commits: a cheap pass over hunks, then a parse."""
+"""Finds the corrective edits in a batch of commits. Only what passes the cheap pass is parsed."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from correct.evidence.edits import edits_in
 from correct.evidence.edits.definitions import introduced
 from correct.evidence.edits.entries import lines_added
 from correct.evidence.edits.linted import explained
 from correct.evidence.edits.reverted import withdrawn_calls
-from correct.evidence.edits.revision import WORD, Revision, likeness, squeezed
-from correct.evidence.intent import intent_of, is_automatic
+from correct.evidence.edits.revision import Revision
+from correct.evidence.edits.textual import calls_changed
+from correct.evidence.hunks import DEFINITION, Diff, diff_of, may_correct, worth_reading
+from correct.evidence.intent import is_automatic
 from correct.evidence.reverts import is_revert
-from correct.git.history import History, parse_hunks
+from correct.git.history import History
 from correct.git.plumbing import read_blobs
 from correct.records.example import lines_of
 from correct.records.history import Change, Commit, Correction, Edit, Hunk
 from correct.roles import role_of
-from correct.syntax.source import UnreadableError, decode
+from correct.syntax.languages import language_of, may_be
+from correct.syntax.source import decode
 
-MAX_FILES = 25  # a wider commit is a feature or a sweep
-MAX_LINES = 250  # changed in a commit's source files, when it says that it mends something
-MAX_QUIET_LINES = 60  # and when it does not
 MAX_FILE_BYTES = 1_000_000
-RENAMED = re.compile(r"^\s*(?:async )?(?:def|class) (\w+)", re.MULTILINE)
-CODE = re.compile(r"^\s*[^\s#].*[(=,:\[\"']|\bimport\b", re.MULTILINE)
+MAX_CODE_KEPT = 300
+GENERATED = re.compile(
+    r"@generated|(auto-?|automatically )generated|generated .*do not", re.IGNORECASE
+)
+Place = tuple[str, Change]  # a commit, and a file in it
 
 
 @dataclass
@@ -36,151 +40,105 @@ class Reading:
     added: list[str] = field(default_factory=list)  # Python files
     moved: list[tuple[str, str]] = field(default_factory=list)
     renamed: list[tuple[str, str]] = field(default_factory=list)  # functions and classes
-    skipped: Counter[str] = field(default_factory=Counter)
+    unparsed: int = 0  # file versions that ruff could not read, such as Python 2
     is_whole: bool = True  # false when content was missing, which a later fetch may bring
 
 
-@dataclass
-class _Work:
-    commit: Commit
-    files: list[tuple[Change, list[Hunk]]]
-    added_text: str  # in all of the commit's code, to tell a forgotten entry from a new one
-    size: int
-
-
 def read_commits(history: History, commits: Sequence[Commit]) -> dict[str, Reading]:
-    readings = {commit.id: Reading() for commit in commits}
-    changes = history.changes(list(readings))
-    for name, files in changes.items():
-        blobs = (blob for each in files for blob in (each.old_blob, each.blob) if blob.strip("0"))
-        readings[name].is_whole = history.objects.issuperset(blobs)
-        readings[name].added = [c.path for c in files if c.status == "A" and c.path.endswith(".py")]
+    changes = history.changes([commit.id for commit in commits])
+    readings = {
+        name: Reading(
+            added=[each.path for each in files if each.status == "A" and each.path.endswith(".py")],
+            is_whole=history.holds(files),
+        )
+        for name, files in changes.items()
+    }
     whole = [commit for commit in commits if readings[commit.id].is_whole]
     movers = [c.id for c in whole if {"A", "D"} <= {each.status for each in changes[c.id]}]
     for name, files in history.changes(movers, renames=True).items():
-        readings[name].moved = [(c.old_path, c.path) for c in files if c.status == "R"]
+        readings[name].moved = [(each.old_path, each.path) for each in files if each.status == "R"]
 
-    narrow = [c for c in whole if not is_automatic(c) and _worth_reading(changes[c.id])]
+    narrow = [c for c in whole if not is_automatic(c) and worth_reading(changes[c.id])]
     patches = history.patches([commit.id for commit in narrow])
-    works = (_select(c, changes[c.id], patches, readings[c.id]) for c in narrow)
-    _parse(history, [work for work in works if work], readings)
+    diffs = [diff for c in narrow if (diff := diff_of(c, changes[c.id], patches))]
+    for diff in diffs:
+        readings[diff.commit.id].renamed = diff.renamed
+    diffs = [each for each in diffs if each.is_focused]
+    revisions = dict(_revisions(history, diffs))
+    by_ruff = dict(zip(revisions, explained(list(revisions.values())), strict=True))
+    for diff in diffs:
+        reading = readings[diff.commit.id]
+        reading.unparsed = sum(by_ruff.get((diff.commit.id, c), ()) is None for c, _ in diff.files)
+        reading.corrections = _corrections(diff, revisions, by_ruff)
     return readings
 
 
-def _worth_reading(changes: list[Change]) -> list[Change]:
-    """Tests and other files count only where no source changes, as they mostly just follow it."""
-    if len(changes) > MAX_FILES:
-        return []
-    if any(each.status == "A" and role_of(each.path) == "source" for each in changes):
-        return []
-    for role in ("source", "other", "test"):
-        if chosen := [c for c in changes if c.status == "M" and role_of(c.path) == role]:
-            return chosen
-    return []
-
-
-def _select(
-    commit: Commit, changes: list[Change], patches: dict[tuple[str, str], bytes], reading: Reading
-) -> _Work | None:
-    chosen = [(c, patches.get((c.old_blob, c.blob), b"")) for c in _worth_reading(changes)]
-    size = sum(patch.count(b"\n+") + patch.count(b"\n-") for _, patch in chosen)
-    if size > MAX_LINES:
-        return None
-    files = [(change, parse_hunks(patch)) for change, patch in chosen if patch]
-    hunks = [hunk for _, each in files for hunk in each]
-    reading.renamed = [pair for hunk in hunks if (pair := _renaming(hunk))]
-    if size > MAX_QUIET_LINES and intent_of(commit) < 0.6 and not is_revert(commit):
-        return None
-    code = sum(len(CODE.findall(hunk.removed + hunk.added)) for hunk in hunks)
-    return _Work(commit, files, "".join(hunk.added for hunk in hunks), max(code, 1))
-
-
-def _renaming(hunk: Hunk) -> tuple[str, str] | None:
-    was, now = RENAMED.findall(hunk.removed), RENAMED.findall(hunk.added)
-    is_renaming = len(was) == len(now) == 1 and was != now and hunk.removed.count("\n") < 4
-    return (was[0], now[0]) if is_renaming else None
-
-
-def _may_correct(hunk: Hunk) -> bool:
-    """Whether code is altered or a little is inserted, as opposed to deleted or written anew."""
-    if not CODE.search(hunk.added) or RENAMED.search(hunk.added):
-        return False
-    if hunk.removed.strip():
-        is_reformatted = squeezed(hunk.removed) == squeezed(hunk.added) and '"' not in squeezed(
-            hunk.added
-        )
-        return not is_reformatted and likeness(hunk.removed, hunk.added) >= 0.3
-    return hunk.added.count("\n") <= 12
-
-
-def _parse(history: History, works: list[_Work], readings: dict[str, Reading]) -> None:
+def _revisions(history: History, diffs: Sequence[Diff]) -> Iterator[tuple[Place, Revision]]:
     wanted = [
-        (work, change, hunks)
-        for work in works
-        for change, hunks in work.files
-        if (is_revert(work.commit) or any(map(_may_correct, hunks)))
-        and ("." not in change.path.rpartition("/")[2] or change.path.endswith(".py"))
+        (diff.commit.id, change, hunks)
+        for diff in diffs
+        for change, hunks in diff.files
+        if may_be("python", change.path)
+        and (is_revert(diff.commit) or any(map(may_correct, hunks)))
     ]
     contents = read_blobs(history.root, (b for _, c, _ in wanted for b in (c.old_blob, c.blob)))
-    revisions: dict[tuple[str, Change], Revision] = {}
-    for (work, change, hunks), old, new in zip(wanted, contents, contents, strict=False):
-        try:
-            if old and new and _is_minable(change.path, new):
-                texts = (decode("revision.py", each) for each in (old, new))
-                revisions[work.commit.id, change] = Revision(change.path, *texts, hunks)
-        except UnreadableError:
-            readings[work.commit.id].skipped["file versions in an unknown encoding"] += 1
-    by_ruff = dict(zip(revisions, explained(list(revisions.values())), strict=True))
-    for work in works:
-        readings[work.commit.id].corrections = list(_corrections(work, revisions, by_ruff))
-
-
-def _is_minable(path: str, content: bytes) -> bool:
-    top = content[:400].lower()
-    is_python = path.endswith(".py") or b"python" in top.partition(b"\n")[0]
-    is_generated = b"generated" in top and (b"do not" in top or b"automatically" in top)
-    return is_python and not is_generated and len(content) <= MAX_FILE_BYTES
+    for (commit, change, hunks), old, new in zip(wanted, contents, contents, strict=False):
+        if old and new and len(new) <= MAX_FILE_BYTES:
+            before, after = decode(change.path, old), decode(change.path, new)
+            if language_of(change.path, after) == "python" and not GENERATED.search(after, 0, 400):
+                yield (commit, change), Revision(change.path, before, after, hunks)
 
 
 def _corrections(
-    work: _Work,
-    revisions: dict[tuple[str, Change], Revision],
-    by_ruff: dict[tuple[str, Change], list[Edit]],
-) -> Iterator[Correction]:
-    found: list[tuple[Edit, Change, str, str]] = []
-    new_names = set(RENAMED.findall(work.added_text)) if len(work.files) > 1 else set()
-    for change, hunks in work.files:
-        if revision := revisions.pop((work.commit.id, change), None):
+    diff: Diff, revisions: dict[Place, Revision], by_ruff: dict[Place, list[Edit] | None]
+) -> list[Correction]:
+    commit, added = diff.commit, diff.added
+    found: list[Correction] = []
+    new_names = set(DEFINITION.findall(added)) if len(diff.files) > 1 else set()
+    for change, hunks in diff.files:
+        # Popped, so that each tree is freed once it is read.
+        if revision := revisions.pop((commit.id, change), None):
             new_names |= introduced(revision)
-            found += [
-                (
-                    edit,
-                    change,
-                    lines_of(revision.old.text, edit.lines),
-                    lines_of(revision.new.text, edit.fixed_lines),
-                )
-                for edit in (
-                    *edits_in(revision),
-                    *by_ruff[work.commit.id, change],
-                    *(withdrawn_calls(revision) if is_revert(work.commit) else ()),
-                )
-            ]
-        elif len(work.files) == 1 and role_of(change.path) == "other":
-            found += [(edit, change, "", edit.right) for edit in lines_added(hunks)]
-    found = [each for each in found if not _follows_from(each[0], new_names, work.added_text)]
-    weight: Counter[tuple[str, str]] = Counter()
-    for edit, _, code, fixed in found:
-        weight[_kind(edit)] += min(code.count("\n") + fixed.count("\n") + 3, 8)
-    for edit, change, code, fixed in found:
-        focus = min(weight[_kind(edit)] / work.size, 1.0)
-        yield Correction(edit, work.commit.id, change, code[:300], fixed[:300], focus)
+            edits = [*edits_in(revision), *(by_ruff[commit.id, change] or ())]
+            edits += withdrawn_calls(revision) if is_revert(commit) else ()
+            found += (_in_revision(each, commit, change, revision) for each in edits)
+        elif not may_be("python", change.path) or role_of(change.path) == "other":
+            found += _in_other_file(diff, change, hunks)
+    found = [
+        each for each in found if not _follows_from(each.edit, new_names, added, diff.new_paths)
+    ]
+    return _with_focus(found, diff.lines_of_code)
 
 
-def _kind(edit: Edit) -> tuple[str, str]:
-    return edit.shape, edit.subject if edit.shape in ("entry", "ruff", "revert") else edit.right
+def _in_revision(edit: Edit, commit: Commit, change: Change, revision: Revision) -> Correction:
+    code = lines_of(revision.old.text, edit.lines)[:MAX_CODE_KEPT]
+    fixed_code = lines_of(revision.new.text, edit.fixed_lines)[:MAX_CODE_KEPT]
+    return Correction(edit, commit.id, change, code, fixed_code)
 
 
-def _follows_from(edit: Edit, new_names: set[str], added_text: str) -> bool:
+def _in_other_file(diff: Diff, change: Change, hunks: Sequence[Hunk]) -> Iterator[Correction]:
+    for edit, code, fixed_code in calls_changed(change.path, hunks, is_revert(diff.commit)):
+        yield Correction(
+            edit, diff.commit.id, change, code[:MAX_CODE_KEPT], fixed_code[:MAX_CODE_KEPT]
+        )
+    if sum(role_of(each.path) == "other" for each, _ in diff.files) == 1:
+        for edit in lines_added(hunks):
+            yield Correction(edit, diff.commit.id, change, "", edit.right)
+
+
+def _with_focus(corrections: list[Correction], lines_of_code: int) -> list[Correction]:
+    def kind(edit: Edit) -> tuple[str, str]:
+        return edit.shape, edit.subject if edit.shape in ("entry", "ruff", "revert") else edit.right
+
+    lines: Counter[tuple[str, str]] = Counter()
+    for each in corrections:
+        lines[kind(each.edit)] += min(each.code.count("\n") + each.fixed_code.count("\n") + 3, 8)
+    return [
+        replace(c, focus=min(lines[kind(c.edit)] / max(lines_of_code, 1), 1.0)) for c in corrections
+    ]
+
+
+def _follows_from(edit: Edit, new_names: set[str], added: str, new_paths: list[str]) -> bool:
     """Whether the edit only threads through something that the same commit brings in."""
     subject, right = (name.rpartition(".")[2] for name in (edit.subject, edit.right))
     if edit.shape == "keyword":
@@ -188,8 +146,11 @@ def _follows_from(edit: Edit, new_names: set[str], added_text: str) -> bool:
     if edit.shape == "await":
         return subject in new_names
     if edit.shape in ("entry", "attribute"):
-        uses = [line for line in added_text.split("\n") if right in WORD.findall(line)]
-        return right in new_names or any(
-            re.search(rf"\.{right}\b|{right}\(", line) for line in uses if edit.subject
+        stems = (posixpath.splitext(posixpath.basename(path))[0] for path in new_paths)
+        is_put_to_use = edit.subject and re.search(
+            rf"\.{re.escape(right)}\b|\b{re.escape(right)}\(", added
+        )
+        return bool(
+            right in new_names or is_put_to_use or any(each in edit.right for each in stems)
         )
     return right in new_names

@@ -2,6 +2,7 @@
 
 import re
 
+from correct.evidence.reverts import is_revert
 from correct.records.history import Commit
 
 
@@ -34,6 +35,8 @@ def is_automatic(commit: Commit) -> bool:
 def intent_of(commit: Commit) -> float:
     """From 0, for routine upkeep, to 1, for mending a slip."""
     subject = commit.subject
+    if is_revert(commit):
+        return 0.6
     if SLIP.search(subject):
         return 0.4 if ROUTINE.search(subject) and not MENDING.search(subject) else 1.0
     if MENDING.search(subject):

@@ -31,8 +31,9 @@ def motives_of(commits: Sequence[Commit], wanted: Collection[str]) -> dict[str, 
                 occasions.add(f"reverted:{reverts.original_subject(commit) or commit.id}")
             occasions.update(f"commit:{full_hashes.get(h[:SHORT_HASH], h)}" for h in related)
             occasions.update(f"pull:{number}" for number in numbers)
-            intent = 0.6 if is_revert else intent_of(commit)
-            motives[commit.id] = Motive(commit, order, intent, frozenset(occasions), is_revert)
+            motives[commit.id] = Motive(
+                commit, order, intent_of(commit), frozenset(occasions), is_revert
+            )
     return motives
 
 

@@ -93,6 +93,10 @@ class History:
         )
         return frozenset(listing.decode().split())
 
+    def holds(self, changes: Iterable[Change]) -> bool:
+        blobs = (blob for each in changes for blob in (each.old_blob, each.blob) if blob.strip("0"))
+        return self.objects.issuperset(blobs)
+
     def blob_names(self, places: Sequence[tuple[str, str]]) -> Iterator[str | None]:
         """The blob at each (commit, path), or None where there is no such file."""
         asked = [f"{commit}:{path}".replace("\n", " ") for commit, path in places]

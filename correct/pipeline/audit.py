@@ -9,6 +9,7 @@ from correct.classes.head import Head
 from correct.classes.lineage import Lineage
 from correct.classes.ranking import Vocabulary
 from correct.classes.slips import slips_of
+from correct.evidence.edits import textual
 from correct.evidence.fixes import Reading
 from correct.evidence.motives import motives_of
 from correct.git.history import History
@@ -27,7 +28,9 @@ from correct.roles import role_of
 from correct.rulebook.dismissed import load_dismissed
 from correct.settings import Settings, load_settings
 from correct.storage import cache_folder
+from correct.syntax.languages import PLAIN, language_of
 
+NOT_CODE = (PLAIN, "bash", "css", "html", "json", "markdown", "yaml")
 Progress = Callable[[str, int, int], None]  # the stage, the steps done and the steps in all
 
 
@@ -40,6 +43,12 @@ class AuditOptions:
     github: str | None = None  # OWNER/REPO
     extra: Sequence[Evidence] = ()  # such as corrections from transcripts
     progress: Progress = lambda stage, done, total: None
+
+    def prose(self, root: Path) -> ProseOptions:
+        is_checkout = not self.rev and not History(root).is_bare
+        return ProseOptions(
+            self.reviews, self.github, self.extra, self.since, self.cache, is_checkout
+        )
 
 
 def audit(root: Path, options: AuditOptions = AuditOptions()) -> Audit:  # noqa: B008 - it is frozen
@@ -61,16 +70,15 @@ def audit(root: Path, options: AuditOptions = AuditOptions()) -> Audit:  # noqa:
     slips = [
         s for s in slips_of(corrections, motives, lineage) if not matcher(settings.exclude)(s.path)
     ]
-    scanner = HeadScanner(snapshot, list(head.texts), memo)
+    scanner = HeadScanner(snapshot, _own_paths(snapshot, settings), memo)
     judge = Judge(history, head, lineage, scanner, Vocabulary(commits), memo)
-    is_checkout = not options.rev and not history.is_bare
-    sources = ProseOptions(
-        options.reviews, options.github, options.extra, options.since, options.cache, is_checkout
-    )
+    sources = options.prose(root)
     prose = add_prose(history, snapshot, settings, sources, memo, judge.classes(slips), slips)
     memo.save()
 
-    dismissed = load_dismissed(DiskSnapshot(history.root) if is_checkout else snapshot, settings)
+    dismissed = load_dismissed(
+        DiskSnapshot(history.root) if sources.working_tree else snapshot, settings
+    )
     kept = [each for each in prose.classes if each.id not in dismissed]
     return Audit(
         repository=history.root.name,
@@ -78,20 +86,26 @@ def audit(root: Path, options: AuditOptions = AuditOptions()) -> Audit:  # noqa:
         commits=len(chosen),
         classes=tuple(assess(each, snapshot, settings) for each in kept),
         read={"edits that may be corrections": len(corrections), **prose.read},
-        skipped=_skipped(history, readings),
+        skipped=_skipped(history, snapshot, commits, readings),
         rejected=dict(
             judge.rejected + prose.rejected + Counter(dismissed=len(prose.classes) - len(kept))
         ),
     )
 
 
-def _head(snapshot: CommitSnapshot, settings: Settings) -> Head:
+def transcript_evidence(root: Path, path: Path | None) -> list[Evidence]:
+    from correct.evidence import transcripts  # slow to import, and seldom wanted
+
+    return transcripts.gather(History(root).root, path)
+
+
+def _own_paths(snapshot: CommitSnapshot, settings: Settings) -> list[str]:
     excluded = matcher(settings.exclude)
-    paths = [
-        p
-        for p in snapshot.paths
-        if p.endswith(".py") and role_of(p) != "foreign" and not excluded(p)
-    ]
+    return [path for path in snapshot.paths if role_of(path) != "foreign" and not excluded(path)]
+
+
+def _head(snapshot: CommitSnapshot, settings: Settings) -> Head:
+    paths = [path for path in _own_paths(snapshot, settings) if path.endswith(".py")]
     texts = (each.decode("utf-8", "replace") for each in snapshot.read_many(paths))
     return Head(snapshot, dict(zip(paths, texts, strict=True)))
 
@@ -106,11 +120,30 @@ def _lineage(head: Head, commits: Sequence[Commit], readings: dict[str, Reading]
     )
 
 
-def _skipped(history: History, readings: dict[str, Reading]) -> dict[str, int]:
-    skipped: Counter[str] = Counter()
-    for reading in readings.values():
-        skipped.update(reading.skipped)
-    skipped["commits whose content this clone lacks"] = sum(
-        not r.is_whole for r in readings.values()
+def _skipped(
+    history: History,
+    snapshot: CommitSnapshot,
+    commits: Sequence[Commit],
+    readings: dict[str, Reading],
+) -> dict[str, int]:
+    languages = Counter(language_of(p, "") for p in snapshot.paths if role_of(p) != "foreign")
+    skipped = Counter(
+        {
+            "commits whose content this clone lacks (fetch it in full)": sum(
+                not each.is_whole for each in readings.values()
+            ),
+            "commits at the edge of this shallow clone (run `git fetch --unshallow`)": history.is_shallow
+            * sum(not c.parents for c in commits),
+            "file versions that ruff cannot parse, such as Python 2, mined without it": sum(
+                each.unparsed for each in readings.values()
+            ),
+        }
     )
+    for language, files in sorted(languages.items()):
+        if language in textual.LANGUAGES:
+            skipped[f"{language} files, mined only for swapped, unawaited and reverted calls"] = (
+                files
+            )
+        elif language not in ("python", *NOT_CODE):
+            skipped[f"{language} files, whose edits are not mined"] = files
     return dict(+skipped)

@@ -37,6 +37,11 @@ class Trial:
     fitted: Fit | None = None
     open: tuple[Finding, ...] = ()
 
+    @property
+    def stands_unchecked(self) -> bool:
+        is_agreed = self.agreement >= 0.5 and ranking.is_admitted(self.incidents)
+        return self.candidate.stands_unchecked and is_agreed
+
 
 @dataclass(frozen=True)
 class Judge:
@@ -61,7 +66,7 @@ class Judge:
         for trial, found in zip(trials, self._replayed(trials), strict=True):
             guarded = replace(found, guard=guards.of(found.rule) if found.rule else "")
             score = ranking.score(trial.base, trial.agreement, trial.fitted, guarded)
-            if score < LOWEST_SCORE or not (found.rule or trial.candidate.stands_unchecked):
+            if score < LOWEST_SCORE or not (found.rule or trial.stands_unchecked):
                 self.rejected["the evidence is too weak, or the replay refutes the rule"] += 1
             else:
                 scored.append((replace(guarded, score=score), trial))
@@ -85,7 +90,7 @@ class Judge:
 
     def _fitted(self, trial: Trial, census: Census) -> Trial | None:
         fitted = fit(trial.candidate, census, trial.agreement * min(trial.base / 1.5, 1))
-        if fitted or (trial.candidate.stands_unchecked and trial.agreement):
+        if fitted or trial.stands_unchecked:
             clearest = sorted(trial.incidents, key=lambda each: -max(s.weight for s in each))
             kept = [each for each in trial.incidents if each in clearest[:MAX_INCIDENTS]]
             return replace(trial, fitted=fitted, incidents=kept)

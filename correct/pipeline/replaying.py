@@ -12,6 +12,7 @@ from correct.records.example import Example
 from correct.records.finding import Finding
 from correct.records.mistake import Backtest
 from correct.syntax.excerpt import excerpt, module_at
+from correct.syntax.languages import language_of
 from correct.syntax.source import decode
 
 EXAMPLES_AN_INCIDENT = 2
@@ -50,10 +51,8 @@ def with_examples(
 
 def _example(slip: Slip, old: bytes, new: bytes, context: dict[str, str]) -> Example:
     edit, path = slip.edit, slip.correction.change.path
-    is_python = bool(edit.subject) or edit.shape != "entry"
-    before, after = (
-        decode("x.py", e) if is_python else e.decode("utf-8", "replace") for e in (old, new)
-    )
+    before, after = decode(path, old), decode(path, new)
+    is_python = language_of(path, after) == "python"
     names = ((edit.subject, slip.subject), (edit.right, slip.right))
     return Example(
         path=slip.path,

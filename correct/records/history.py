@@ -60,7 +60,7 @@ class Correction:
     change: Change
     code: str  # the corrected code as it stood
     fixed_code: str
-    focus: float  # how much of the commit is edits of this kind, from 0 to 1
+    focus: float = 0  # how much of the commit is edits of this kind, from 0 to 1
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,24 +7,33 @@ from correct.records.example import Lines
 
 # A definition, with every following line that is blank, indented further or closes its signature.
 FUNCTION = re.compile(
-    r"^([ \t]*)(?:async )?def (\w+).*\n(?:\1[ \t)].*\n|[ \t]*\n|#.*\n)*+", re.MULTILINE
+    r"^([ \t]*+)(?:@.*\n\1)*+(?:async )?def (\w+).*\n(?:\1[ \t)].*\n|[ \t]*\n|#.*\n)*+",
+    re.MULTILINE,
 )
 
 
 def excerpt(text: str, spans: Sequence[Lines]) -> str:
-    """The text with each function that no span touches left as a stub. Line numbers stay."""
-    pieces, position, line, quotes = [], 0, 1, 0
+    """The text without the bodies of the functions that no span touches. Line numbers stay."""
+    pieces, position, line, quotes, last_indent = [], 0, 1, 0, ""
     for match in FUNCTION.finditer(text):
-        between, body = text[position : match.start()], match[0]
+        between, body, indent = text[position : match.start()], match[0], match[1]
         line += between.count("\n")
         quotes += _triple_quotes(between)
-        height = body.count("\n")
+        height, inner_quotes = body.count("\n"), _triple_quotes(body)
         # An odd count of quotes means that the match begins or ends inside a string.
-        is_whole = quotes % 2 == 0 == _triple_quotes(body) % 2
-        is_touched = any(first < line + height and line <= last + 1 for first, last in spans)
-        stub = f"{match[1]}def {match[2]}(): ..." + "\n" * height
-        pieces += [between, stub if is_whole and not is_touched else body]
-        position, line, quotes = match.end(), line + height, quotes + _triple_quotes(body)
+        is_whole = quotes % 2 == 0 == inner_quotes % 2
+        is_touched = any(min(span) < line + height and line <= max(span) for span in spans)
+        if is_whole and not is_touched:
+            # A module's functions are names in scope. A class needs just one, to have a body.
+            is_needed = between or not indent or indent != last_indent
+            body = (f"{indent}def {match[2]}(): ..." if is_needed else "") + "\n" * height
+        pieces += [between, body]
+        position, line, quotes, last_indent = (
+            match.end(),
+            line + height,
+            quotes + inner_quotes,
+            indent,
+        )
     return "".join([*pieces, text[position:]])
 
 

@@ -11,6 +11,7 @@ from correct.classes.shapes.imports import CostlyEdge, EagerImport
 from correct.classes.shapes.linted import Linted
 from correct.classes.shapes.results import Await, Guard, With
 from correct.classes.shapes.shape import Shape
+from correct.classes.shapes.textual import TextualAwait, TextualRevert, TextualSwap
 from correct.classes.shapes.values import (
     Accessor,
     ClassAttribute,
@@ -46,6 +47,9 @@ SHAPES: tuple[type[Shape], ...] = (
     EagerImport,
     CostlyEdge,
     Entry,
+    TextualSwap,
+    TextualAwait,
+    TextualRevert,
 )
 
 
@@ -58,5 +62,6 @@ def candidates(slips: Sequence[Slip], head: Head) -> Iterator[Shape]:
                 for key in shape.keys(slip, head):
                     groups[key].append(slip)
         for key, group in groups.items():
-            if len({each.correction.commit for each in group}) > 1:
-                yield shape(key, group, head)
+            candidate = shape(key, group, head)
+            if len({each.correction.commit for each in group}) > 1 and candidate.is_plausible():
+                yield candidate

@@ -41,6 +41,15 @@ def origin_of(slip: Slip, head: Head) -> Origin | None:
     return ("files", path) if path else None
 
 
+def _was_forgotten(slip: Slip, head: Head) -> bool:
+    """Lists also grow in due course. Here the commit says otherwise, or the thing was there."""
+    parameter = rf"def .*[(,] ?{re.escape(slip.right)}[:=,)]|^ +{re.escape(slip.right)}: .* = .*,$"
+    is_parameter = slip.subject and re.search(
+        parameter, head.texts.get(slip.path, ""), re.MULTILINE
+    )
+    return bool(slip.is_cued or is_parameter or origin_of(slip, head))
+
+
 class Entry(Shape):
     name = "entry"
     stands_unchecked = True
@@ -48,15 +57,17 @@ class Entry(Shape):
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
-        # Lists also grow as a matter of course. An entry was forgotten if what it stands for was
-        # there without it, or if the commit says so.
-        text = head.texts.get(slip.path, "")
-        is_parameter = slip.subject and re.search(
-            rf"\b{re.escape(slip.right)}(: .*)? ?=.*[,)]", text
-        )
-        was_forgotten = slip.is_cued or is_parameter or origin_of(slip, head)
         is_alive = slip.path in head.snapshot and role_of(slip.path) != "chatter"
-        return [(slip.path, slip.subject)] if is_alive and was_forgotten else []
+        # In a list, any entry may be the mistake. In a whole file, most lines are no entries.
+        return (
+            [(slip.path, slip.subject)]
+            if is_alive and (slip.subject or _was_forgotten(slip, head))
+            else []
+        )
+
+    def is_plausible(self) -> bool:
+        forgotten = {s.correction.commit for s in self.slips if _was_forgotten(s, self.head)}
+        return len(forgotten) > 1 or any(each.is_cued for each in self.slips)
 
     @cached_property
     def subject(self) -> str:

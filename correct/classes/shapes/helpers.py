@@ -1,6 +1,7 @@
 """Mistakes that the right call would have avoided: another, a wrapper, or one more."""
 
 import re
+import sys
 from collections.abc import Hashable, Iterable, Sequence
 
 from correct.classes.head import Head
@@ -20,7 +21,11 @@ def _is_helper(name: str, head: Head) -> bool:
     """A function that exists to be used for one purpose, unlike `str` or any method."""
     word = word_of(name)
     is_function = "." in name and name[0] != "*" and word.lstrip("_")[:1].islower()
-    return is_function and word not in LOG_LEVELS and head.is_alive(name)
+    return is_function and word not in (*LOG_LEVELS, "warn") and head.is_alive(name)
+
+
+def _is_standard(name: str) -> bool:
+    return name.partition(".")[0] in sys.stdlib_module_names
 
 
 def _home_of(helper: str, head: Head) -> list[str]:
@@ -96,7 +101,9 @@ class Offload(CallShape):
 
     def check(self, targets: Sequence[str]) -> Check:
         return (
-            self.use(targets, in_async=True) if self.key[1] else self.use(targets, calls_only=True)
+            self.use(targets, in_async=True)
+            if self.key == "blocking"
+            else self.use(targets, calls_only=True)
         )
 
     def census(self, target: str) -> Check:
@@ -118,10 +125,12 @@ class Wrap(CallShape):
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
-        if _is_helper(slip.right, head):
-            return [(slip.right,)]
+        family = [(slip.right,)] if _is_helper(slip.right, head) else []
+        if family and not _is_standard(slip.right):
+            return family
         is_alive = slip.subject and "." in slip.right and head.is_alive(slip.right)
-        return [(slip.right, slip.subject)] if slip.edit.shape == "wrap" and is_alive else []
+        is_around_a_call = slip.edit.shape == "wrap" and is_alive
+        return [(slip.right, slip.subject), *family] if is_around_a_call else family
 
     @property
     def id(self) -> str:
@@ -130,7 +139,9 @@ class Wrap(CallShape):
         return rule_id("use", {"name": self.subject, "wrapped_in": self.right})
 
     def targets(self, slip: Slip) -> list[str]:
-        return super().targets(slip) if slip.edit.shape == "wrap" else []
+        # The standard library's functions serve too many purposes for one rule over any callee.
+        is_vague = len(self.key) == 1 and _is_standard(self.right)
+        return super().targets(slip) if slip.edit.shape == "wrap" and not is_vague else []
 
     def check(self, targets: Sequence[str]) -> Check:
         return self.use(targets, wrapped_in=self.head.spellings(self.right))
@@ -193,8 +204,11 @@ class Reverted(CallShape):
         return None
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
-        latest = self.slips[-1].motive.commit.id[:10]
-        return (
-            f"Changes that bring in {self.called(targets)} have had to be reverted.",
-            f"Do without it, or first read why commit {latest} took it out.",
-        )
+        return reverted_words(self.called(targets), self.slips)
+
+
+def reverted_words(callee: str, slips: Sequence[Slip]) -> tuple[str, str]:
+    return (
+        f"Changes that bring in {callee} have had to be reverted.",
+        f"Do without it, or first read why commit {slips[-1].motive.commit.id[:10]} took it out.",
+    )

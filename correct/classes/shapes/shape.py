@@ -65,6 +65,10 @@ class Shape(ABC):
         """Whether a slip outside this class is the opposite edit."""
         return False
 
+    def is_plausible(self) -> bool:
+        """Whether the slips, taken together, can be one mistake at all."""
+        return True
+
     def context(self, slip: Slip) -> list[str]:
         """The other files that the rule has to read to catch this slip."""
         return []

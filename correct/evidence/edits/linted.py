@@ -16,24 +16,39 @@ RULES = [Rule(code, "ruff", *words, {"code": code}) for code, words in BUG_FINDE
 UNDEFINED = "F821"  # the one finding that an edit elsewhere in the file mends
 
 
-def explained(revisions: Sequence[Revision]) -> list[list[Edit]]:
-    """The edits of each revision. All go through ruff at once, as starting it is what costs."""
-    files = {
-        f"{index}-{name}.py": side.text.encode()
-        for index, revision in enumerate(revisions)
-        for name, side in (("old", revision.old), ("new", revision.new))
-    }
-    result = evaluate(MemorySnapshot(files), RULES)
-    unparsed = {each.path.partition("-")[0] for each in result.unchecked}
+def explained(revisions: Sequence[Revision]) -> list[list[Edit] | None]:
+    """The edits of each revision, or None where ruff cannot parse it."""
+    was = _lint({index: each.old.text for index, each in enumerate(revisions)})
+    suspect = (
+        i for i, found in was.items() if any(_may_be_mended(revisions[i], f) for f in found or ())
+    )
+    now = _lint({index: revisions[index].new.text for index in suspect})
+    versions = (
+        (each, was[index], now.get(index, was[index])) for index, each in enumerate(revisions)
+    )
+    return [
+        None if old is None or new is None else list(_mended(each, old, new))
+        for each, old, new in versions
+    ]
+
+
+def _lint(texts: dict[int, str]) -> dict[int, list[Finding] | None]:
+    """All in one run, since starting ruff is what costs."""
+    result = evaluate(
+        MemorySnapshot({f"{n}.py": text.encode() for n, text in texts.items()}), RULES
+    )
     findings = defaultdict(list)
     for finding in result.findings:
         findings[finding.path].append(finding)
-    return [
-        []
-        if str(index) in unparsed
-        else list(_mended(revision, findings[f"{index}-old.py"], findings[f"{index}-new.py"]))
-        for index, revision in enumerate(revisions)
-    ]
+    unparsed = {each.path for each in result.unchecked}
+    return {n: None if f"{n}.py" in unparsed else findings[f"{n}.py"] for n in texts}
+
+
+def _may_be_mended(revision: Revision, finding: Finding) -> bool:
+    spans = revision.old.spans
+    return finding.rule == UNDEFINED or any(
+        a <= finding.end_line and finding.line <= b for a, b in spans
+    )
 
 
 def _mended(revision: Revision, was: list[Finding], now: list[Finding]) -> Iterator[Edit]:
@@ -45,10 +60,9 @@ def _mended(revision: Revision, was: list[Finding], now: list[Finding]) -> Itera
         fixed = revision.forward(lines)
         if any(e.rule == code and e.line <= fixed[1] and fixed[0] <= e.end_line for e in now):
             continue
-        is_edited = any(a <= lines[1] and lines[0] <= b for a, b in revision.old.spans)
         survives = (
             likeness(finding.source_line, lines_of(revision.new.text, fixed) + revision.added)
             >= 0.5
         )
-        if survives and (is_edited or code == UNDEFINED):
+        if survives and _may_be_mended(revision, finding):
             yield Edit("ruff", code, "", lines, fixed)
