@@ -46,6 +46,7 @@ def _check(snapshot: Snapshot) -> None:
 
 
 def _write(root: Path) -> None:
+    from correct.rulebook.agent_files import GENERATORS
     from correct.storage import locked
     from correct.table.disk import write_files
     from correct.table.files import drifted
@@ -54,6 +55,8 @@ def _write(root: Path) -> None:
         files = drifted(DiskSnapshot(root))
         write_files(root, files)
     click.echo(f"Wrote the rule table in {', '.join(files)}." if files else "The table is current.")
+    if any(path.startswith(GENERATORS) for path in files):
+        click.echo("Run your generator, so that the agents' own files get it too.")
 
 
 def _audit(snapshot: Snapshot, form: str | None) -> None:

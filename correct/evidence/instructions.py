@@ -10,7 +10,7 @@ from correct.git.snapshots import Snapshot
 from correct.globs import matcher
 from correct.records.evidence import Evidence, Site
 from correct.roles import role_of
-from correct.rulebook.agent_files import NOTE_COMMAND, AgentFiles, find_table
+from correct.rulebook.agent_files import GENERATORS, NOTE_COMMAND, AgentFiles, marker_lines
 from correct.settings import Settings
 from correct.syntax.markdown import CODE_SPAN, Document
 
@@ -28,10 +28,9 @@ DIRECTIVE = re.compile(
 )
 SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?][*_)]*\s+")
 QUALIFIES = re.compile(r"\W*(?:only )?(?:except|unless|instead)", re.IGNORECASE)
-SCOPE_KEY = re.compile(r"^(?:globs|applyTo|paths):(.*(?:\n[ \t]*-.*)*)", re.MULTILINE)
+SCOPE_KEY = re.compile(r"^(?:globs|applyTo|paths):(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
 ABOUT_TESTS = re.compile(r"(?:writing |unit )?test(?:s|ing)(?: \w+)?", re.IGNORECASE)
 OF_RULES = re.compile(r"\b(?:style|conventions|rules|lint\w*|quality|changelog|prs)\b", re.I)
-LABEL = 25  # characters: an opening as short as "**Draft.**" belongs to what follows
 EVERYTHING = {"*", "**", "**/*"}
 FOR_AGENTS = re.compile(
     r"(?:^|/)\.(?:agents?|claude|cursor|ai)/|(?:^|/)(?:style|conventions)", re.I
@@ -61,18 +60,17 @@ def gather(snapshot: Snapshot, settings: Settings) -> list[Evidence]:
             occasions=frozenset({f"instruction:{each.words}"}),  # copies for other agents are one
             text=each.text,
         )
-        for each in read_statements(snapshot, settings)
+        for each in read_statements(AgentFiles(snapshot, lenient=True), settings)
         if each.is_rule
     ]
 
 
-def read_statements(snapshot: Snapshot, settings: Settings) -> list[Statement]:
+def read_statements(files: AgentFiles, settings: Settings) -> list[Statement]:
     """All that the instruction files say, but for our own table."""
-    files = AgentFiles(snapshot)
     excluded = matcher(settings.exclude)
     known = [path for path in files.known if role_of(path) != "foreign" and not excluded(path)]
     # A generator's output only repeats its source.
-    known = [path for path in known if path.startswith((".ruler/", ".rulesync/"))] or known
+    known = [path for path in known if path.startswith(GENERATORS)] or known
     named = files.existing(*settings.instructions, *sorted(known, key=lambda p: p.count("/")))
     folders = {path: _folder_of(path) for path in named}
     for path in named:
@@ -81,7 +79,6 @@ def read_statements(snapshot: Snapshot, settings: Settings) -> list[Statement]:
     return [
         statement
         for path, folder in folders.items()
-        if path.endswith((".md", ".mdc", ".cursorrules")) or path in named
         if (document := files.document(path))
         for statement in _statements(path, document, folder)
     ]
@@ -104,7 +101,8 @@ def _linked(files: AgentFiles, path: str) -> list[str]:
 
 
 def _statements(path: str, document: Document, folder: str) -> Iterator[Statement]:
-    table = find_table(path, document) or ()
+    markers = marker_lines(document)
+    table = range(min(markers), max(markers)) if markers else ()
     places = ", ".join(f"`{each}`" for each in _globs(document) or filter(None, [folder]))
     scope = f"In {places}: " if places else ""
     section, lists_rules = "", False
@@ -145,7 +143,8 @@ def _split(paragraph: str) -> Iterator[tuple[int, str]]:
     for start, end in zip(starts, [*starts[1:], len(masked)], strict=True):
         sentence = masked[start:end]
         opens = STRONG.search(sentence) if has_rule else DIRECTIVE.search(sentence)
-        if opens and start > LABEL and not QUALIFIES.match(sentence):
+        is_after_label = " " not in masked[: min(start, 80)].strip()  # such as "**Draft.**"
+        if opens and not is_after_label and not QUALIFIES.match(sentence):
             cuts.append(start)
         has_rule = has_rule or bool(opens)
     for start, end in zip(cuts, [*cuts[1:], len(masked)], strict=True):

@@ -51,14 +51,16 @@ class Enforcers:
 
     def _hooks_on(self, words: str) -> Iterator[str]:
         """The hooks that single out a file which the words name."""
-        paths = [span[2] for span in CODE_SPAN.finditer(words) if " " not in span[2]]
+        named = (span[2] for span in CODE_SPAN.finditer(words) if " " not in span[2])
+        paths = [each for each in named if not each.endswith((".toml", ".lock"))]  # mere asides
         for name, files in self._hooks:
             if any(files.search(path) and not files.search(_stranger(path)) for path in paths):
                 yield name
 
     @cached_property
     def _hooks(self) -> list[tuple[str, re.Pattern[str]]]:
-        from ruamel.yaml import YAML, YAMLError
+        from ruamel.yaml import YAML
+        from ruamel.yaml.error import YAMLError
 
         try:
             config = YAML(typ="safe").load(self._runners.get(".pre-commit-config.yaml", ""))
@@ -80,7 +82,7 @@ class Enforcers:
 
 def _stranger(path: str) -> str:
     """Any other file of the same type."""
-    return f"other/other.{path.rpartition('.')[2]}"
+    return f"{'other/' if '/' in path else ''}other.{path.rpartition('.')[2]}"
 
 
 def _in_ruff(check: Rule) -> Rule:

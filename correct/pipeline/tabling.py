@@ -8,8 +8,8 @@ from correct.git.snapshots import Snapshot
 from correct.pipeline.enforcers import Enforcers
 from correct.records.written import Written
 from correct.roles import role_of
+from correct.rulebook.agent_files import AgentFiles
 from correct.rulebook.rules import load_rules
-from correct.rulebook.subjects import subjects
 from correct.scan.engine import evaluate
 from correct.settings import Settings
 from correct.table.stale import Inventory
@@ -17,7 +17,7 @@ from correct.table.stale import Inventory
 
 def audit_instructions(snapshot: Snapshot, settings: Settings) -> list[Written]:
     """Each written rule, and each other statement that names something which is gone."""
-    statements = read_statements(snapshot, settings)
+    statements = read_statements(AgentFiles(snapshot), settings)
     checks = [rule_from(each.text, snapshot) if each.is_rule else None for each in statements]
     # Two statements may ask for the same check in different places.
     numbered = [replace(check, id=str(n)) for n, check in enumerate(checks) if check]
@@ -27,7 +27,7 @@ def audit_instructions(snapshot: Snapshot, settings: Settings) -> list[Written]:
     inventory = Inventory(snapshot, settings)
     rows = []
     for number, (statement, check) in enumerate(zip(statements, checks, strict=True)):
-        gone = inventory.gone(statement.words, statement.path, subjects(check) if check else ())
+        gone = inventory.gone(statement.words, statement.path)
         if statement.is_rule or gone:
             enforced_by, remark = enforcers.of(statement, check) if statement.is_rule else ("", "")
             rows.append(

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from correct.records.noted import Enforcement, Noted
-from correct.report.audit_words import count, place
-from correct.report.findings import printable
+from correct.report.audit_words import place
+from correct.report.findings import counted, printable
 
 SITES_SHOWN = 5
 SOURCES = {
@@ -22,7 +22,7 @@ def describe(noted: Noted) -> str:
 
 
 def _standing(noted: Noted) -> Iterator[str]:
-    rule, seen = noted.rule, f"seen {count(noted.seen, 'time')}"
+    rule, seen = noted.rule, f"seen {counted(noted.seen, 'time')}"
     if noted.dismissed:
         yield f"Noted. {rule.id} was dismissed ({noted.dismissed}), so the table stays as it is."
     elif not noted.is_repeat:
@@ -31,9 +31,8 @@ def _standing(noted: Noted) -> Iterator[str]:
         yield f"This is a repeat of {rule.id}, {seen}, and nothing was enforcing it."
         for each in noted.earlier[-SITES_SHOWN:]:
             where = each.site.commit[:10] if each.site.commit else place(each)
-            yield f"  {SOURCES.get(each.source, each.source)} {each.date} {where}".replace(
-                "  ", " "
-            )
+            said = (each.date, SOURCES.get(each.source, each.source), where and f"at {where}")
+            yield f"  {' '.join(filter(None, said))}"
     elif noted.outcome == "missed":
         yield f"This is a repeat of {rule.id}, {seen}, and it got past the check."
     else:
@@ -62,7 +61,7 @@ def _escalation(noted: Noted) -> Iterator[str]:
 
 def _to_mend(result: Enforcement) -> Iterator[str]:
     if result.known:
-        yield f"The baseline excuses {count(result.known, 'older violation')}."
+        yield f"The baseline excuses {counted(result.known, 'older violation')}."
     if failing := result.failing:
         sites = ", ".join(f"{each.path}:{each.line}" for each in failing[:SITES_SHOWN])
         more = f" and {len(failing) - SITES_SHOWN} more" if failing[SITES_SHOWN:] else ""

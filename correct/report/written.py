@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import fill, shorten
 
 from correct.records.written import Written
-from correct.report.audit_words import count
-from correct.report.findings import printable
+from correct.report.findings import counted, printable
 from correct.rulebook.rules import dump_rule
 
 WIDTH = 100
@@ -56,7 +55,7 @@ def _row(row: Written) -> Iterator[str]:
     if check := row.check:
         scope = f", in {', '.join(check.paths)}" if check.paths else ""
         sites = ", ".join([*dict.fromkeys(f"{e.path}:{e.line}" for e in row.breaks)][:SITES_SHOWN])
-        broken = f"broken {count(len(row.breaks), 'time')}, as at {sites}"
+        broken = f"broken {counted(len(row.breaks), 'time')}, as at {sites}"
         facts["check"] = (
             "" if row.enforced_by else f"{check.id} ({check.kind}{scope}). {check.says}"
         )
@@ -84,9 +83,12 @@ def _summary(rows: Sequence[Written]) -> str:
     statuses = [row.status for row in rows if row.is_rule]
     broken = [row.check.id for row in rows if row.check and _is_worth_landing(row)]
     summary = (
-        f"{count(len(statuses), 'written rule')}: {statuses.count('enforced')} enforced, "
+        f"{counted(len(statuses), 'written rule')}: {statuses.count('enforced')} enforced, "
         f"{statuses.count('enforceable')} enforceable, {statuses.count('prose')} prose. "
         f"Statements that name what is gone: {sum(bool(row.gone) for row in rows)}."
     )
     command = f"correct fix {' '.join(dict.fromkeys(broken))}"
-    return f"{summary}\nA violation proves a check. To land those: {command}" if broken else summary
+    advice = "Only a real violation proves a check, and `fix` lands only what is proven"
+    if broken:
+        return f"{summary}\n{advice}: {command}"
+    return f"{summary}\n{advice}." if "enforceable" in statuses else summary

@@ -17,11 +17,13 @@ MARKER = re.compile(r" {0,3}<!--\s*correct:(begin|end)\s*-->\s*", re.IGNORECASE)
 AGENTS = ("AGENTS.override.md", "AGENTS.md")  # Codex reads only the first that exists
 IMPORTERS = ("CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")  # their agents follow `@path`
 COPILOT = ".github/copilot-instructions.md"
+GENERATORS = (".ruler/", ".rulesync/")  # they overwrite the agents' files
 INSTRUCTION_FILE = re.compile(
     r"(.*/)?(AGENTS(\.override)?\.md|CLAUDE\.md|GEMINI\.md|\.cursorrules|\.cursor/rules/.*\.mdc)"
     r"|\.github/(copilot-instructions|instructions/.*\.instructions)\.md"
     r"|(\.claude/rules|\.ruler|\.rulesync/rules)/.*\.md"
 )
+PAGE = re.compile(r"\.(mdc?|markdown|txt)$", re.IGNORECASE)  # not an imported package.json
 IMPORT_HOPS = 4
 MAX_BYTES = 2_000_000
 
@@ -29,17 +31,29 @@ MAX_BYTES = 2_000_000
 class AgentFiles:
     """Reads by real path, so that a file and its symlinks are one file."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, *, lenient: bool = False) -> None:
+        """`lenient` skips a file that cannot be read, for those to whom it is only evidence."""
+        self._lenient = lenient
         self._snapshot = snapshot
         self._unlisted = Unlisted(snapshot)
         self._documents: dict[str, Document | None] = {}
-        self.follow = self._unlisted.follow
+
+    def follow(self, path: str) -> str | None:
+        """A file's real path. `AGENTS.md` beside `agents.md` would break some checkouts."""
+        spelled = path if path in self._snapshot else self._by_lower_case.get(path.lower(), path)
+        return self._unlisted.follow(spelled)
+
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in self._snapshot.paths if path.count("/") < 2}
 
     @cached_property
     def known(self) -> list[str]:
         """Every file that some agent, or a generator of instruction files, reads by its name."""
         named = (p for p in self._snapshot.paths if p.endswith((".md", ".mdc", ".cursorrules")))
-        return sorted(filter(INSTRUCTION_FILE.fullmatch, named))
+        return sorted(
+            {*filter(INSTRUCTION_FILE.fullmatch, named), *self.existing(*AGENTS, *IMPORTERS)}
+        )
 
     def under(self, folder: str) -> list[str]:
         return [path for path in self.known if path.startswith(f"{folder}/")]
@@ -53,7 +67,10 @@ class AgentFiles:
         if path not in self._documents:
             listed = path in self._snapshot
             data = self._snapshot.read(path) if listed else self._unlisted.read(path)
-            self._documents[path] = None if data is None else _parse(path, data)
+            if (flaw := _flaw(data or b"")) and not self._lenient:
+                raise CorrectError(f"{path} {flaw}")
+            text = None if data is None or flaw else data.decode("utf-8", "surrogateescape")
+            self._documents[path] = None if text is None else Document(text)
         return self._documents[path]
 
     def imported_by(self, path: str) -> list[str]:
@@ -64,29 +81,31 @@ class AgentFiles:
         return reached[1:]
 
     def _imports(self, path: str) -> Iterator[str]:
-        if path.endswith((".md", ".mdc")) and (document := self.document(path)):
-            yield from (posixpath.join(posixpath.dirname(path), p) for p in document.imports())
+        document = self.document(path)
+        pages = filter(PAGE.search, document.imports() if document else ())
+        return (posixpath.join(posixpath.dirname(path), each) for each in pages)
+
+
+def marker_lines(document: Document) -> dict[int, str]:
+    """The word of each marker, by its line. Markers in a code fence are only examples."""
+    found = {n: m[1].lower() for n, m in enumerate(map(MARKER.fullmatch, document.lines)) if m}
+    fenced = document.fenced if found else set()
+    return {n: word for n, word in found.items() if n >= document.body_start and n not in fenced}
 
 
 def find_table(path: str, document: Document) -> range | None:
-    """The table's lines, its markers included. Markers in a code fence are only examples."""
-    found = {n: m[1].lower() for n, m in enumerate(map(MARKER.fullmatch, document.lines)) if m}
-    fenced = document.fenced if found else set()
-    lines = [line for line in found if line >= document.body_start and line not in fenced]
-    if not lines:
-        return None
-    if [found[line] for line in lines] != ["begin", "end"]:
-        where = ", ".join(str(line + 1) for line in lines)
+    """The table's lines, its markers included."""
+    markers = marker_lines(document)
+    if markers and list(markers.values()) != ["begin", "end"]:
+        where = ", ".join(str(line + 1) for line in markers)
         raise CorrectError(
             f"{path}: the rule table's markers do not pair up (line {where}). "
             f"Leave one {BEGIN} and, below it, one {END}."
         )
-    return range(lines[0], lines[1] + 1)
+    return range(min(markers), max(markers) + 1) if markers else None
 
 
-def _parse(path: str, data: bytes) -> Document:
+def _flaw(data: bytes) -> str:
     if len(data) > MAX_BYTES:
-        raise CorrectError(f"{path} is over {MAX_BYTES:,} bytes, more than agents read. Split it.")
-    if b"\0" in data and path.endswith((".md", ".mdc", "rules")):
-        raise CorrectError(f"{path} is not UTF-8 text, which agents expect. Save it as UTF-8.")
-    return Document(data.decode("utf-8", "surrogateescape"))
+        return f"is over {MAX_BYTES:,} bytes, far more than agents read. Split it."
+    return "is not UTF-8 text, which agents expect. Save it as UTF-8." if b"\0" in data else ""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from correct.rulebook.agent_files import BEGIN, END, NOTE_COMMAND, find_table
 from correct.syntax.markdown import Document
 
-EARLY = 1000  # characters; Copilot's code review reads only the first 4,000
+EARLY = 1500  # characters; Copilot's code review reads only the first 4,000
 FOR_AGENTS = (
     f'When you are corrected, first run `{NOTE_COMMAND} "<the correction>" --path FILE:LINE --fix`'
     " on the offending line.",
@@ -37,17 +37,19 @@ def with_table(path: str, document: Document, table: Sequence[str], *, for_agent
 
 
 def _early_line(document: Document) -> int:
-    """Before the first section if that is near the top, else under the title."""
-    line = document.body_start
-    blocks = (token for token in document.tokens if token.level == 0 and token.map)
-    for index, token in enumerate(blocks):
+    """Before the first section if that is near the top, else under the licence and the title."""
+    line, has_title = document.body_start, False
+    for token in (each for each in document.tokens if each.level == 0 and each.map):
         start, end = token.map or (0, 0)
         if sum(map(len, document.lines[document.body_start : start])) > EARLY:
             break
-        if token.type == "heading_open":
-            if index or token.tag != "h1":
-                return start
+        is_title = token.tag == "h1" and not has_title
+        if token.type == "heading_open" and not is_title:
+            return start
+        is_comment = token.type == "html_block" and token.content.rstrip().endswith("-->")
+        if is_title or (is_comment and start == document.body_start):
             line = end + (end < len(document.lines) and not document.lines[end].strip())
+        has_title = has_title or is_title
     return line
 
 

@@ -1,28 +1,33 @@
 """Finds the files and symbols that an instruction names, and that the repository lacks."""
 
+import builtins
 import posixpath
 import re
 import sys
-from collections.abc import Collection
 from functools import cached_property
+from urllib.parse import unquote
 
 from correct.git.snapshots import Snapshot
 from correct.globs import matcher
 from correct.roles import role_of
 from correct.settings import Settings
 from correct.syntax.languages import BY_SUFFIX, suffix_of
-from correct.syntax.layout import Layout, is_python
+from correct.syntax.layout import Layout, is_python, within
 from correct.syntax.markdown import CODE_SPAN
 
 LINK_TARGET = re.compile(r"\]\(([^()\s#:]+)(?:#[^()\s]*)?\)")
 PATH = re.compile(r"(?:\./)?((?:[\w.-]+/)*[\w.-]*)(?:::[\w:]+|:\d+)?")
 SYMBOL = re.compile(r"@?([^\W\d]\w*(?:\.[^\W\d]\w*)*)(\(.*\))?")
 LOOKS_DEFINED = re.compile(r"[a-z]_[a-z]|[a-z][A-Z]|^_\w|[A-Z]_[A-Z]")
+WARNS = re.compile(
+    r"(?:\b(?:not|never|no|avoid|instead of|rather than|deprecated|removed)|n't)\b[^.;]*$", re.I
+)
 MADE_UP = re.compile(
-    r"foo|bar\b|baz|xxx|example|(?:^|[/_])(?:my|your|some|new)[_A-Z-]|path/to|\.\.\.|(?:^|/)\d",
+    r"foo|bar\b|baz|xxx|example|private|_name\b|(?:^|[/_])(?:my|your|some|new)[_A-Z-]|path/to|\.\.\.|(?:^|/)\d",
     re.IGNORECASE,
 )
 FILE_SUFFIXES = {*BY_SUFFIX, "toml", "cfg", "ini", "txt", "rst", "mdc", "mdx", "sql"}
+LOOK_BACK = 200  # characters
 MAX_FILE_BYTES = 2_000_000
 
 
@@ -31,50 +36,58 @@ class Inventory:
         self._snapshot = snapshot
         self._ours = tuple(settings.path(name) for name in ("rules", "fixtures", "findings.jsonl"))
 
-    def gone(self, words: str, source: str, banned: Collection[str] = ()) -> list[str]:
-        """What `words`, from the file `source`, name in vain. What they ban may well be absent."""
-        links = LINK_TARGET.findall(CODE_SPAN.sub("code", words))
+    def gone(self, words: str, source: str) -> list[str]:
+        """What `words`, from the file `source`, name in vain."""
         folder = posixpath.dirname(source)
+        links = LINK_TARGET.findall(CODE_SPAN.sub("code", words))
         missing = [
             each
             for each in links
-            if not each.startswith("/") and not self._has_path(posixpath.join(folder, each))
+            if not each.startswith("/")
+            and not self._has_path(posixpath.join(folder, unquote(each)))
         ]
         for span in CODE_SPAN.finditer(words):
             name = span[2].strip()
-            is_banned = any(
-                name.partition("(")[0].endswith(each.rpartition(".")[2]) for each in banned
-            )
-            if not MADE_UP.search(name) and not is_banned and self._lacks(name, folder):
+            lead = CODE_SPAN.sub("code", words[max(span.start() - LOOK_BACK, 0) : span.start()])
+            if not MADE_UP.search(name) and self._lacks(name, folder, bool(WARNS.search(lead))):
                 missing.append(name)
         return list(dict.fromkeys(missing))
 
-    def _lacks(self, name: str, folder: str) -> bool:
+    def _lacks(self, name: str, folder: str, is_warned_of: bool) -> bool:
+        """What a rule warns against is absent when it is obeyed, unless it was our own code."""
         path = PATH.fullmatch(name)
         if path and (suffix_of(path[1]) in FILE_SUFFIXES or path[1].endswith("/")):
             # A file that the program reads or writes when it runs is named in the code.
-            is_named = posixpath.basename(path[1].rstrip("/")).encode() in self._code
+            base = posixpath.basename(path[1].rstrip("/")).encode()
             stands = self._has_path(path[1]) or self._has_path(posixpath.join(folder, path[1]))
-            return not stands and (not is_named or self._is_source_path(path[1]))
+            return not stands and (self._is_source_path(path[1]) or base not in self._code)
         symbol = SYMBOL.fullmatch(name)
-        return symbol is not None and self._lacks_symbol(symbol[1], is_called=bool(symbol[2]))
+        if symbol is None:
+            return False
+        if "." in symbol[1] and symbol[1].partition(".")[0] in self._modules:
+            return self._lacks_member(symbol[1])
+        looks_defined = bool(symbol[2] or LOOKS_DEFINED.search(name))
+        return looks_defined and not is_warned_of and self._lacks_word(symbol[1])
 
     def _is_source_path(self, path: str) -> bool:
         return is_python(path) and "/" in path and self._has_path(posixpath.dirname(path))
 
-    def _lacks_symbol(self, dotted: str, *, is_called: bool) -> bool:
-        head, *rest = dotted.split(".")
-        if rest and head in self._modules:
-            module = max((m for m in self._modules if f"{dotted}.".startswith(f"{m}.")), key=len)
-            member = dotted.removeprefix(module).split(".")[1:2]
-            text = self._snapshot.text(self._modules[module])
-            is_open = "import *" in text or "__getattr__" in text
-            named = not member or re.search(rf"\b{member[0]}\b", text)
-            return not (named or is_open or dotted.encode() in self._code)
-        if head in sys.stdlib_module_names or not (is_called or LOOKS_DEFINED.search(dotted)):
-            return False
+    def _lacks_member(self, dotted: str) -> bool:
+        module = max((each for each in self._modules if within(dotted, each)), key=len)
+        member = dotted.removeprefix(module).split(".")[1:2]
+        text = self._snapshot.text(self._modules[module])
+        may_have_it = not member or re.search(rf"\b{member[0]}\b|import \*|__getattr__", text)
+        # A logger's or a setting's name looks like a module's.
+        return not may_have_it and dotted.encode() not in self._code
+
+    def _lacks_word(self, dotted: str) -> bool:
         word = dotted.rpartition(".")[2]
-        return word.encode() not in self._code and not self._has_path(f"{word}.py")
+        is_standard = dotted.partition(".")[0] in sys.stdlib_module_names or hasattr(builtins, word)
+        return not (is_standard or word.encode() in self._words or self._has_path(f"{word}.py"))
+
+    @cached_property
+    def _words(self) -> set[bytes]:
+        return set(re.findall(rb"[\w\x80-\xff]+", self._code))
 
     def _has_path(self, path: str) -> bool:
         name = posixpath.normpath(path)

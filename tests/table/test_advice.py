@@ -46,6 +46,9 @@ SLEEP = {"name": "time.sleep"}
         "replace time.sleep with clock.wait",
         "`time.sleep` is banned — use `clock.wait`",
         "Instead of time.sleep(1), use clock.wait(1)",
+        "time.sleep blocks the loop; use clock.wait",
+        "stop using time.sleep, we have clock.wait",
+        "We never use `time.sleep` in this codebase. All waits go through `clock.wait`.",
         "you used time.sleep again, use clock.wait",
         "nit: could you use `clock.wait` instead of `time.sleep` here?",
         "I told you to use clock.wait rather than time.sleep because tests hang",
@@ -186,6 +189,7 @@ def test_each_form_gives_a_check_that_works(text, rule_id, path, bad, good):
         ("In `app/`: never use print in this folder", ("app/**",), ()),
         ("Never use print in production code", (), ("tests/**",)),
         ("Don't use `requests.get` outside `net.py`", (), ("app/net.py",)),
+        ("Do not import `requests` directly; use `app.net`.", (), ("app/net.py",)),
         ("only app.net may import requests", (), ("app/net.py",)),
     ],
 )

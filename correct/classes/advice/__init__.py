@@ -3,6 +3,7 @@
 wording -> claims (by the grammar) -> rules, with names from the offence and the codebase.
 """
 
+import re
 from dataclasses import replace
 
 from correct.classes.advice.claims import Claim, read_claims
@@ -62,5 +63,6 @@ def _count(rule: Rule, name: str, codebase: Codebase) -> int:
 
 
 def _own_words(text: str) -> str:
-    line = " ".join(text.replace("**", "").split())
+    """Without an opening that gives the scope, which the rule's paths now do."""
+    line = re.sub(r"^(?:In [^:]+: )+", "", " ".join(text.split())).replace("**", "")
     return line if len(line) <= LONGEST_INSTEAD else f"{line[:LONGEST_INSTEAD].rpartition(' ')[0]}…"

@@ -65,10 +65,9 @@ def _joined(claims: list[Claim], *, asks: bool) -> list[Claim]:
         if claim.form == "replaced" and not right:
             continue
         marks = claim.marks | {"local"} if asks else claim.marks
-        if claim.form in ("ban", "replaced"):
-            joined.append(replace(claim, form="ban", right=claim.right or right, marks=marks))
-        else:
-            joined.append(replace(claim, marks=marks))
+        form = "ban" if claim.form == "replaced" else claim.form
+        alternative = right if form in ("ban", "import") else ""
+        joined.append(replace(claim, form=form, right=claim.right or alternative, marks=marks))
     return sorted(joined, key=lambda claim: not claim.wrong)
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from ast_grep_py import SgNode
@@ -26,7 +26,8 @@ class Codebase:
         self.snapshot = snapshot
         self.layout = Layout(snapshot.paths)
         self._modules: dict[str, Module] = {}
-        self._resolved: dict[str, str | None] = {}
+        self.resolve = cache(self._resolve)
+        self.definition = cache(self._definition)
 
     @cached_property
     def texts(self) -> dict[str, str]:
@@ -46,21 +47,18 @@ class Codebase:
         return self._modules[path]
 
     def holding(self, word: str, pattern: str = r"\b{}\b") -> Iterator[str]:
-        """The files in which a word stands in the given pattern."""
-        search = re.compile(pattern.format(re.escape(word)), re.MULTILINE).search
-        return (path for path, text in self.texts.items() if word in text and search(text))
+        """The files with a line in which a word stands in the given pattern."""
+        search = re.compile(pattern.format(re.escape(word))).search
+        return (path for path, text in self.texts.items() if any(map(search, _lines(text, word))))
 
     def is_top_module(self, word: str) -> bool:
         imported = self.holding(word, r"^[ \t]*(?:import|from) {}\b")
         return "." not in word and (word in self.module_paths or in_stdlib(word) or any(imported))
 
-    def resolve(self, written: str) -> str | None:
-        """The name for a rule's `name`. None when it is unknown, or could be several things."""
-        if written not in self._resolved:
-            self._resolved[written] = self._resolve(written) if DOTTED.fullmatch(written) else None
-        return self._resolved[written]
-
     def _resolve(self, written: str) -> str | None:
+        """The name for a rule's `name`. None when it is unknown, or could be several things."""
+        if not DOTTED.fullmatch(written):
+            return None
         head, _, rest = written.partition(".")
         if known := spelled_out(written):
             return known
@@ -79,7 +77,7 @@ class Codebase:
         methods = self.holding(written, r"^[ \t]+(?:async )?def {}\(")
         return f"*.{written}" if "_" in written and not used and any(methods) else None
 
-    def definition(self, written: str) -> tuple[str, SgNode, str] | None:
+    def _definition(self, written: str) -> tuple[str, SgNode, str] | None:
         """The one function, class or method that a name ends with: its full name, node and file."""
         word = written.rpartition(".")[2]
         found = [
@@ -136,6 +134,14 @@ def name_of(node: SgNode, module: Module) -> str | None:
         return None
     words = attributes if head.text() in ("self", "cls") else [head.text(), *attributes]
     return ".".join(["*", *words[-2:]])
+
+
+def _lines(text: str, word: str) -> Iterator[str]:
+    """Finding the word first is many times faster than a pattern that opens with `\\b`."""
+    end = 0
+    while word and (found := text.find(word, end)) >= 0:
+        end = text.find("\n", found) + 1 or len(text)
+        yield text[text.rfind("\n", 0, found) + 1 : end]
 
 
 def _definitions(module: Module, word: str) -> Iterator[tuple[str, SgNode]]:

@@ -10,15 +10,16 @@ NOUN = (
     r"|arg(?:ument)?|kwarg|keyword(?: argument)?|param(?:eter)?|comments?|decorator|class"
     r"|wrapper))?"
 )
-NAME = rf"(?:{SLOT}|(?!(?:not|or|and|it|this|that|from|here|instead)\b)[a-z]\w*)"
+NAME = rf"(?:{SLOT}|(?!(?:not|or|and|it|this|that|from|here|instead|we|you|with)\b)[a-z]\w*)"
 SEPARATOR = r"(?:,? (?:or|and|nor) |, (?=§)| / )"
 NAMES = rf"{NAME}{NOUN}(?:{SEPARATOR}{NAME}{NOUN})*"
 PLACE = rf"(?:anything in |(?:any )?(?:code|files|modules) (?:in|under) )?(?:this(?= \w)|{NAME})"
 PLACE_NOUN = r"(?: (?:code|files?|folder|directory|package|modules?|layer|suite))?"
 PLACES = rf"{PLACE}{PLACE_NOUN}(?:{SEPARATOR}{PLACE}{PLACE_NOUN})*"
 PURPOSE = (
-    r"for (?:(?:all|any|every) \w+(?: \w+)?|logging|output|json|http(?: requests)?|timestamps"
-    r"|paths|path \w+|sleeping|waiting|delays)"
+    r"(?:for(?:(?:,| or| and)? (?:(?:all|any|every) \w+(?: \w+)?|logging|debugging|output|json"
+    r"|http(?: requests)?|timestamps|paths|path \w+|sleeping|waiting|delays))+"
+    r"|to (?:wait|sleep|log|debug)(?=$|,))"
 )
 PARTS = {
     "WRONG": rf"(?:bare |any )?(?P<wrong>{NAMES})",
@@ -44,8 +45,11 @@ FORMS = (
     ("keyword", r"NEVER USE WRONG without (?:PASS )?KEYWORD"),
     ("keyword", r"PASS KEYWORD (?:to|on|for|in|with|when USE) (?:every |all )?WRONG"),
     ("keyword", r"(?:every |all )?WRONG (?:always )?(?:needs?|requires?|MUST PASS) KEYWORD"),
-    ("keyword", r"WRONG MUST be called with KEYWORD"),
+    ("keyword", r"(?:missing|forgot) KEYWORD (?:on|in|for) WRONG"),
+    ("keyword", r"WRONG MUST be (?:called with|given|passed) KEYWORD"),
     ("keyword", r"call WRONG with KEYWORD"),
+    ("keyword", r"(?P<wrong>open) files with KEYWORD"),
+    ("keyword", r"give CODE KEYWORD"),
     ("await", r"(?:missing |forgot (?:to )?|add )?await(?: (?:on )?WRONG| this| it)?"),
     ("await", r"(?:this|it|WRONG) MUST be awaited"),
     ("with", r"USE WRONG (?:in|as) (?:with(?: block| statement)?|context manager)"),
@@ -61,17 +65,20 @@ FORMS = (
     ("ban", r"(?:be )?RIGHT (?:instead of|rather than) CODE"),
     ("ban", rf"(?:be )?(?P<right>{SLOT}),? not CODE"),
     ("ban", r"replace WRONG (?:with|by) RIGHT"),
-    ("ban", r"CODE should be (?:replaced (?:with|by) )?(?P<right>§\d+)"),
+    ("ban", r"CODE (?:should be (?:replaced (?:with|by) )?|(?:->|→) )(?P<right>§\d+)"),
     ("ban", r"(?:no(?: more)?|never|avoid|forbidden:?|banned:?) WRONG"),
     ("ban", r"WRONG (?:is|are) (?:banned|forbidden|prohibited|deprecated|not allowed)"),
     ("ban", r"WRONG NEVER be (?:used|called)"),
     ("replaced", r"(?:instead of|rather than|used|called|not) WRONG"),
+    ("replaced", r"CODE (?:is (?:wrong|bad|unsafe|broken|flaky)|blocks|hangs)(?: \w+){0,3}"),
+    ("use", r"(?:\w+ ){1,5}(?:via|through) (?P<right>§\d+)"),
     ("use", r"(?:USE|have|there's|there is) RIGHT(?: for (?:this|that))?"),
     ("pass", r"(?:PASS|missing|needs?|forgot(?: to PASS)?) KEYWORD"),
 )
 LEAD_IN = re.compile(
     r"(?:(?:no|wait|stop), |(?:nit|again|ok|hey|hmm|and|but|so|instead|actually),? |(?:always|only"
-    r"|i think|i told you(?: to)?|i said|remember(?: to)?|make sure(?: to)?|be sure to|maybe"
+    r"|i think|i told you(?: to)?|i said|remember(?: to)?|don'?t forget to|maybe"
+    r"|make sure(?: to)?|be sure to"
     r"|perhaps|probably|let's|consider|why not|better to|(?:could|can|would|should) (?:you|we)"
     r"|(?:we|you|this|it)(?: is|'s)?|already|should|must|need to|have to|can|could) )",
     re.IGNORECASE,

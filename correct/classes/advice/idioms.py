@@ -7,6 +7,7 @@ class Idiom(NamedTuple):
     wording: str  # a form, matched against the words and the code together
     says: str
     instead: str
+    spares_tests: bool = False
 
 
 IDIOMS = {
@@ -47,16 +48,17 @@ IDIOMS = {
         "`error` in an exception handler drops the traceback.",
         "Call `exception` on the logger.",
     ),
-    "ANN001 ANN201 ANN202": Idiom(
+    "ANN0": Idiom(
         r"(?:USE |add )?type (?:hints|annotations) (?:are )?(?:required|everywhere|(?=for all))"
         r"|all functions MUST have type (?:hints|annotations)",
-        "A function lacks type hints.",
-        "Annotate its parameters and its result.",
+        "A parameter lacks a type hint.",
+        "Annotate it.",
     ),
-    "D101 D102 D103": Idiom(
+    "D103": Idiom(
         r"(?:all )?public (?:apis|functions|classes and functions) (?:MUST have|need) docstrings",
-        "A public class or function lacks a docstring.",
+        "A public function lacks a docstring.",
         "Write one.",
+        spares_tests=True,
     ),
     "S602": Idiom(
         r"(?:BAN|NEVER pass )shell=true",
@@ -67,8 +69,9 @@ IDIOMS = {
         r"BAN(?:asserts?(?: statements?)?)",
         "`assert` does nothing when Python runs with `-O`.",
         "Raise an exception.",
+        spares_tests=True,
     ),
-    "PTH1 PTH2": Idiom(
+    "PTH1": Idiom(
         r"USE pathlib(?:\.path)?(?= for (?:all )?(?:file )?path)",
         "Paths are handled with `pathlib` here.",
         "Use `pathlib.Path` and its methods.",

@@ -22,6 +22,7 @@ from correct.rulebook.ids import rule_id, slug
 
 PLACEHOLDERS = re.compile(r"(\.\.\.|…|[^\W\d]\w*|[, ])*")
 FLAG = re.compile(r"(?:(?:\.\.\.|\w+), *)*(\w+) *= *(True|False|None)")
+IN_A_MODULE = re.compile(r"[a-z]\w*(\.[^\W\d]\w*)+")
 MARKER_COMMENT = re.compile(r"# ?\w[\w :-]*")
 
 
@@ -58,6 +59,8 @@ class Drafter:
     def _restated(self, claim: Claim) -> Claim:
         """Some wordings mean another form than they seem to."""
         callee, arguments = _split(claim.right)
+        if claim.form == "idiom" and IDIOMS[claim.wrong[0]].spares_tests and not claim.places:
+            return replace(claim, places=("production",))
         if claim.form == "defer":
             return replace(claim, form="import", marks=claim.marks | {"at_load"})
         if claim.form == "ban" and [callee] == [_split(each)[0] for each in claim.wrong]:
@@ -81,9 +84,7 @@ class Drafter:
 
     def _idiom(self, claim: Claim) -> Rule | None:
         idiom = IDIOMS[claim.wrong[0]]
-        rule = _rule(
-            "ruff", {"code": _one_or_list(claim.wrong[0].split())}, idiom.says, idiom.instead
-        )
+        rule = _rule("ruff", {"code": claim.wrong[0]}, idiom.says, idiom.instead)
         return rule if self._codebase.texts and "in_async" not in claim.marks else None
 
     def _length(self, claim: Claim) -> Rule | None:
@@ -105,9 +106,9 @@ class Drafter:
             return None
         if any(is_builtin(name) and name not in BANNABLE_BUILTINS for name in names):
             return None
-        instead = f"Use `{self._right(claim)}`." if claim.right else ""
+        instead = self._advice(claim.right)
         if all(not is_builtin(n) and self._codebase.is_top_module(n) for n in names):
-            return self._import(claim, instead) if "in_async" not in claim.marks else None
+            return self._import(claim) if "in_async" not in claim.marks else None
         options: dict[str, Any] = {"name": _one_or_list(names)}
         if "in_async" in claim.marks:
             options["in_async"] = True
@@ -131,13 +132,13 @@ class Drafter:
         options = {"language": language, "rule": call}
         return Rule(slug("no", callee), "pattern", f"Do not use `{callee}`.", instead, options)
 
-    def _import(self, claim: Claim, instead: str = "") -> Rule | None:
+    def _import(self, claim: Claim) -> Rule | None:
         modules = [self._module(each) for each in claim.wrong]
         names = list(filter(None, modules))
         if len(names) < len(modules):
             return None
         options: dict[str, Any] = {"forbid": names}
-        says = f"Do not import {_listed(names)} here."
+        says, instead = f"Do not import {_listed(names)} here.", self._advice(claim.right)
         if "at_load" in claim.marks:
             options["at_load"] = True
             says = f"Do not import {_listed(names)} when the module loads."
@@ -193,7 +194,7 @@ class Drafter:
         if not any(names):
             return []
         # Beside a name that is known, `requests.get` is Python too, though nothing imports it yet.
-        unknown = [each if DOTTED.fullmatch(each) and "." in each else None for each in written]
+        unknown = [each if IN_A_MODULE.fullmatch(each) else None for each in written]
         return list(
             dict.fromkeys(filter(None, (a or b for a, b in zip(names, unknown, strict=True))))
         )
@@ -206,14 +207,17 @@ class Drafter:
                 return name
         return module_at(name, self._codebase)
 
-    def _right(self, claim: Claim) -> str:
-        callee, arguments = _split(claim.right)
-        defined = self._codebase.definition(callee)
-        return (defined[0] if defined else callee) + (f"({arguments})" if arguments else "")
+    def _advice(self, right: str) -> str:
+        """Nothing for a plain word that names no code, as in "use the helpers"."""
+        callee, arguments = _split(right)
+        defined = self._codebase.definition(callee) if DOTTED.fullmatch(callee) else None
+        if not right or (right.isalpha() and not self._offence.resolve(right)):
+            return ""
+        return f"Use `{defined[0] if defined else callee}{arguments and f'({arguments})'}`."
 
     def _owners(self, claim: Claim) -> list[str]:
         """The helper has to use what it replaces, and so does the home of an internal name."""
-        names = [claim.right] if claim.form == "ban" else []
+        names = [claim.right] if claim.form in ("ban", "import") else []
         names += claim.wrong if "direct" in claim.marks else ()
         owners = []
         for name in filter(DOTTED.fullmatch, (_split(each)[0] for each in names)):

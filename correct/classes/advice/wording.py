@@ -20,7 +20,8 @@ CODE = re.compile(
 )
 # Words that change nothing about what is asked.
 FILLER = re.compile(
-    r"[*\"“”✅❌⚠]|\ufe0f|(?<!\S)@[\w-]+|\b(?:the|an?|our|raw|plain|direct|stdlib|built-?in|new"
+    r"[*\"“”✅❌⚠]|, ever\b|\ufe0f|(?<!\S)@[\w-]+"
+    r"|\b(?:the|an?|our|raw|plain|direct|stdlib|built-?in|new"
     r"|existing|text-mode|explicit(?:ly)?|please|pls|just|simply|really|ever|also|python's)\b",
     re.IGNORECASE,
 )
@@ -28,7 +29,7 @@ SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<=[.!?])\s+|\n\s*\n|\n\s*[-+*]\s
 CLAUSE_END = re.compile(
     r"(?<!forbidden)(?<!banned)(?<!length)[;:]\s|\s-{1,2}\s|[\u2013\u2014()]"
     r"|,\s*(?:and |but |so )?(?=(?:always |instead |we |you (?:should )?)*"
-    r"(?:use|call|prefer|pass|don't|do not|never (?:use|call|import|add)|avoid)\b)"
+    r"(?:use|call|prefer|pass|have|don't|do not|never (?:use|call|import|add)|avoid)\b)"
     r"|\sand (?=use\b)",
     re.IGNORECASE,
 )
@@ -50,6 +51,8 @@ def read_wording(text: str) -> Wording:
     code: list[str] = []
 
     def set_aside(match: re.Match[str]) -> str:
+        if match["span"] in ("with", "await", "async", "async def"):
+            return match["span"]
         code.append((match["span"] or match[0]).strip())
         return f" {MARK}{len(code) - 1} "
 

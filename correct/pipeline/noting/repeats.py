@@ -7,6 +7,7 @@ from pathlib import Path
 from correct.classes.incidents import group_incidents
 from correct.classes.prose import WRITTEN, evidence_of, join_prose
 from correct.classes.prose.wording import Remark
+from correct.errors import CorrectError
 from correct.evidence import instructions
 from correct.git.changes import commit_of
 from correct.git.snapshots import Snapshot
@@ -71,9 +72,12 @@ def with_history(match: Match, root: Path, progress: Callable[[str], None]) -> M
         return match
     progress("Looking for the same correction in recent commits")
     note = match.note
-    dates = sorted(commit.date for commit in History(root).commits())
-    since = dates[-RECENT_COMMITS:][0]
-    result = audit(root, AuditOptions(since=since, extra=[note]))
+    try:
+        since = sorted(commit.date for commit in History(root).commits())[-RECENT_COMMITS:][0]
+        result = audit(root, AuditOptions(since=since, extra=[note]))
+    except CorrectError as error:  # the note matters more than its count
+        progress(f"They could not be read: {error}")
+        return match
     found = next((each for each in result.classes if note in evidence_of(each)), None)
     return (
         replace(match, mistake=replace(found, rule=found.rule or match.check)) if found else match

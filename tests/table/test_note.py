@@ -1,0 +1,228 @@
+import json
+import subprocess
+import sys
+from contextlib import chdir
+
+import pytest
+from click.testing import CliRunner
+
+from correct.cli import main
+from correct.git.snapshots import DiskSnapshot
+from correct.records.evidence import Evidence, Site
+from correct.records.example import Example
+from correct.rulebook.findings import read_findings, record
+from correct.settings import Settings
+
+NOTE = "use clock.wait, not time.sleep"
+FINDINGS = ".correct/findings.jsonl"
+SLEEPS = "import time\n\n\ndef poll():\n    time.sleep(1)\n"
+CHECK = (
+    'kind = "use"\nname = "time.sleep"\nsays = "It blocks."\ninstead = "Use `app.clock.wait`."\n'
+)
+
+
+@pytest.fixture
+def app(repo):
+    clock = "import time\n\n\ndef wait(seconds):\n    time.sleep(seconds)\n"
+    repo.commit({"app/__init__.py": "", "app/clock.py": clock, "AGENTS.md": "# Guide\n"})
+    repo.write({"app/poll.py": SLEEPS})
+    return repo
+
+
+def notes(repo):
+    return read_findings(DiskSnapshot(repo.root), Settings())
+
+
+def rule_files(repo):
+    return sorted(each.stem for each in repo.root.glob(".correct/rules/*"))
+
+
+def scan(repo):
+    found = json.loads(repo.correct("scan", "--format", "json").stdout)["findings"]
+    return [each["path"] for each in found]
+
+
+def test_a_note_keeps_the_offending_code_from_any_folder(app):
+    with chdir(app.root / "app"):
+        CliRunner().invoke(main, ["note", NOTE, "--path", "poll.py"], catch_exceptions=False)
+    [note] = notes(app)
+    assert (note.text, note.site) == (NOTE, Site(None, "app/poll.py", 5))
+    assert "time.sleep(1)" in note.example.before
+    assert f"| `no-time-sleep` | {NOTE} | nothing | prose | 1 |" in app.read("AGENTS.md")
+
+
+def test_a_judgement_call_repeats_in_other_words_and_stays_prose(app):
+    app.correct("note", "Keep commit subjects short and imperative")
+    assert "repeat" not in app.correct("note", "Explain why in comments").stdout
+    again = app.correct("note", "keep the commit subject short, imperative", "--fix")
+    assert "repeat" in again.stdout
+    assert "stays prose" in again.stdout
+    assert len(rule_files(app)) == 2
+    assert "| nothing | prose | 2 |" in app.read("AGENTS.md")
+
+
+def test_breaking_a_rule_written_in_prose_is_a_repeat(app):
+    app.write({"AGENTS.md": "# Guide\n\n- Never call `time.sleep`. Use `clock.wait`.\n"})
+    assert "repeat" in app.correct("note", NOTE, "--path", "app/poll.py:5", "--fix").stdout
+    assert scan(app) == ["app/poll.py"]
+
+
+def test_a_mistake_that_a_commit_once_fixed_is_a_repeat(app):
+    job = "import time\nfrom app import clock\n\n\ndef job(retry):\n    {}(retry.delay * 2)\n"
+    app.commit({"app/poll.py": None, "app/jobs.py": job.format("time.sleep")})
+    app.commit({"app/jobs.py": job.format("clock.wait")}, "Fix a hang")
+    app.write({"app/poll.py": SLEEPS})
+    result = app.correct("note", NOTE, "--path", "app/poll.py:5", "--fix")
+    assert "a commit that fixed it" in result.stdout
+    assert "| lint | 2 |" in app.read("AGENTS.md")
+
+
+def test_without_fix_a_repeat_is_only_counted(app):
+    app.correct("note", NOTE, "--path", "app/poll.py:5")
+    assert "--fix" in app.correct("note", NOTE, "--path", "app/poll.py:5").stdout
+    assert "| nothing | prose | 2 |" in app.read("AGENTS.md")
+
+
+def test_a_check_that_nothing_breaks_is_not_proven(app):
+    app.write({"app/poll.py": None})
+    app.correct("note", NOTE)
+    assert "stays prose" in app.correct("note", NOTE, "--fix").stdout
+
+
+def test_a_mistake_that_the_check_catches_changes_no_rule(app):
+    app.write({".correct/rules/no-sleep.toml": CHECK})
+    result = app.correct("note", "sleep hangs my tests!", "--path", "app/poll.py:5", "--fix")
+    assert "already catches" in result.stdout
+    assert app.read(".correct/rules/no-sleep.toml") == CHECK
+    assert rule_files(app) == ["no-sleep"]
+
+
+@pytest.mark.parametrize(
+    ("rest", "code", "text"),
+    [
+        ("", "import asyncio\nasyncio.sleep(1)\n", "use clock.wait, not asyncio.sleep"),
+        ('paths = ["app/**"]\n', "import time\ntime.sleep(1)\n", NOTE),
+        ("in_async = true\n", "import time\ntime.sleep(1)\n", NOTE),
+    ],
+)
+def test_a_mistake_that_gets_past_a_check_widens_it(app, rest, code, text):
+    rule = f'# Ours.\n{CHECK}exclude = ["app/clock.py"]\n{rest}'
+    app.commit({".correct/rules/no-sleep.toml": rule, "app/poll.py": None, "jobs/old.py": code})
+    app.write({"jobs/new.py": code})
+    assert scan(app) == []
+    assert "widened" in app.correct("note", text, "--path", "jobs/new.py:2", "--fix").stdout
+    assert scan(app) == ["jobs/new.py"]
+    assert rule_files(app) == ["no-sleep"]
+    assert app.read(".correct/rules/no-sleep.toml").startswith("# Ours.\n")
+    assert len(list(app.root.glob(".correct/fixtures/no-sleep/*"))) == 1
+    assert app.correct("prove").exit_code == 0
+
+
+@pytest.mark.parametrize(("edit", "level"), [("", "architecture"), ("# mine\n", "lint")])
+def test_with_verify_a_repeat_climbs_higher_but_spares_uncommitted_work(app, edit, level):
+    net = "def fetch(url):\n    return url\n\n\ndef _grab(url):\n    return url\n"
+    app.commit({"app/net.py": net})
+    app.write({"app/net.py": net + edit, "app/user.py": "from app import net\nnet._grab('u')\n"})
+    note = ("note", "use net.fetch, not net._grab", "--path", "app/user.py:2")
+    app.correct(*note)
+    result = app.correct(*note, "--fix", "--verify", "python -c 'import app.net'")
+    assert f"at the {level} level" in result.stdout, result.stdout
+    assert app.read("app/net.py").endswith(edit)
+    assert ("_grab" in app.read("app/net.py")) == bool(edit)
+    assert scan(app) == ["app/user.py"]
+
+
+def test_notes_written_at_the_same_time_are_all_kept(app):
+    texts = ["Name things plainly", "Delete dead branches", "Quote shell variables"]
+    command = [sys.executable, "-m", "correct", "note"]
+    runs = [subprocess.Popen([*command, each], cwd=app.root) for each in texts]
+    assert [run.wait() for run in runs] == [0, 0, 0]
+    assert {each.text for each in notes(app)} == set(texts)
+    assert all(each in app.read("AGENTS.md") for each in texts)
+
+
+def test_notes_from_two_branches_merge_and_add_up(app):
+    app.correct("note", "Name things plainly")
+    app.commit()
+    for branch in ("one", "two"):
+        app.git("switch", "-qc", branch, "main")
+        app.correct("note", "Name things plainly")
+        app.commit()
+    app.git("merge", "-q", "--no-edit", "one")
+    assert len(notes(app)) == 3
+    assert app.correct("table", "--check").exit_code == 1
+    app.correct("table")
+    assert "| prose | 3 |" in app.read("AGENTS.md")
+
+
+def test_table_settles_a_conflict_between_two_branches_first_notes(app):
+    app.commit()
+    texts = {"one": "Name things plainly", "two": "Quote shell variables"}
+    for branch, text in texts.items():
+        app.git("switch", "-qc", branch, "main")
+        app.correct("note", text)
+        app.commit()
+    subprocess.run(["git", "merge", "one"], cwd=app.root, capture_output=True, check=False)
+    app.correct("table")
+    assert {each.text for each in notes(app)} == set(texts.values())
+    assert all(each in app.read("AGENTS.md") for each in texts.values())
+    assert "<<<<<<<" not in app.read("AGENTS.md")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["  "], "empty"),
+        (["x" * 2000], "over 1,000"),
+        ([NOTE, "--path", "nowhere.py:1"], "no file nowhere.py"),
+        ([NOTE, "--path", "app/poll.py:6"], "lines 1 to 5"),
+        ([NOTE, "--path", "app/poll.py:0"], "lines 1 to 5"),
+        ([NOTE, "--path", "../outside.py"], "outside the repository"),
+    ],
+    ids=lambda each: str(each)[-20:],
+)
+def test_bad_input_is_refused_and_nothing_is_written(app, arguments, cause):
+    (app.root.parent / "outside.py").write_text("")
+    result = app.correct("note", *arguments)
+    assert (result.exit_code, cause in result.stderr) == (2, True)
+    assert not (app.root / ".correct").exists()
+
+
+def test_nothing_is_copied_from_an_ignored_file(app):
+    app.write({".gitignore": ".env\n", ".env": "COLOUR=octarine\n"})
+    app.correct("note", "Quote values", "--path", ".env:1")
+    assert "octarine" not in app.read(FINDINGS)
+
+
+def test_a_broken_table_does_not_lose_the_note(app):
+    app.write({"AGENTS.md": "<!-- correct:begin -->\n"})
+    result = app.correct("note", "Name things plainly")
+    assert (result.exit_code, len(notes(app))) == (2, 1)
+    assert "is recorded" in result.stderr
+
+
+def test_findings_survive_editors_and_merges(repo):
+    example = Example("a.py", "x\u2028\n", "", (1, 1), None, "a", {"p": "q"}, {"b.py": ""})
+    kept = Evidence("loop", "2026-01-31", Site("ab", "a.py", 1), frozenset({"r"}), "é", "", example)
+    record(repo.root, Settings(), [kept])
+    record(repo.root, Settings(), [kept])
+    [line] = (repo.root / FINDINGS).read_bytes().splitlines()
+    repo.write({FINDINGS: b"\xef\xbb\xbf<<<<<<< a\r\n%b\r\n\r\n=======\r\n %b" % (line, line)})
+    assert notes(repo) == [kept]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("{", "cannot be read"),
+        ("[]", "JSON object"),
+        ('{"version": 2}', "Upgrade"),
+        ("{}", "version"),
+    ],
+)
+def test_a_broken_line_is_named(app, line, cause):
+    app.write({FINDINGS: f" \n{line}\n".encode()})
+    result = app.correct("note", NOTE)
+    assert result.exit_code == 2
+    assert "findings.jsonl, line 2" in result.stderr
+    assert cause in result.stderr

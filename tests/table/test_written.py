@@ -1,0 +1,74 @@
+import json
+
+from correct.evidence.instructions import gather
+from correct.git.snapshots import MemorySnapshot
+from correct.settings import Settings
+
+GUIDE = """
+    # Guide
+
+    The poller lives in `app/poller.py`, and starts with `start_polling()`.
+    It reads `config.json`, and `app/poll.py` holds `app.poll.run`. Try `tests/test_foo.py`.
+
+    - Never call `time.sleep`. Use `clock.wait`.
+    - Never use `os.system` or `requests.get`.
+    - No bare `except:`.
+    - Keep functions short.
+    - Always go through `app.clock.pause`.
+
+    ```
+    Never use `print`.
+    ```
+"""
+FILES = {
+    "AGENTS.md": GUIDE,
+    "ruff.toml": "[lint]\nselect = ['E']\n",
+    "app/__init__.py": "",
+    "app/clock.py": "import time\n\ndef wait(s):\n    time.sleep(s)\n",
+    "app/poll.py": "import time\n\ndef run():\n    time.sleep(1)\n    open('config.json')\n",
+}
+
+
+def audit(repo):
+    rows = json.loads(repo.correct("table", "--audit", "--format", "json").stdout)["rules"]
+    return {row["line"]: (row["status"], len(row["breaks"]), row["gone"]) for row in rows}
+
+
+def test_written_rules_are_sorted_and_fix_lands_a_broken_one(repo):
+    repo.commit(FILES)
+    assert audit(repo) == {
+        3: ("description", 0, ["app/poller.py", "start_polling()"]),
+        6: ("enforceable", 1, []),
+        7: ("enforceable", 0, []),
+        8: ("enforced", 0, []),
+        9: ("prose", 0, []),
+        10: ("prose", 0, ["app.clock.pause"]),
+    }
+    command = repo.correct("table", "--audit").stdout.rpartition(": correct ")[2].split()
+    assert command == ["fix", "no-time-sleep"]
+    repo.correct(*command, "--branch", "rules")
+    repo.git("switch", "-q", "rules")
+    statuses = [status for status, _, _ in audit(repo).values()]
+    assert statuses == ["description", "enforced", "enforceable", "enforced", "prose", "prose"]
+
+
+def test_each_rule_keeps_the_scope_of_its_file_and_section():
+    files = {
+        "CLAUDE.md": "@docs/more.md\n\nSee [this](.agent/a.md) and [that](CONTRIBUTING.md).\n",
+        "docs/more.md": "## Testing\n\nNever mock. Always clean up after the test.\n",
+        ".agent/a.md": "Never guess.",
+        "CONTRIBUTING.md": "Never mind.",
+        "app/AGENTS.md": "\ufeffNever\r\nprint.\r\n",
+        ".cursor/rules/a.mdc": "---\nglobs: *.{ts,tsx}, ui/**\n---\nNever nest.",
+        ".github/instructions/a.instructions.md": '---\napplyTo: "**"\n---\nNever rush.',
+        "vendor/lib/AGENTS.md": "Never ours.",
+    }
+    snapshot = MemorySnapshot({path: text.encode() for path, text in files.items()})
+    assert {each.text for each in gather(snapshot, Settings())} == {
+        "In tests: Never mock.",
+        "In tests: Always clean up after the test.",
+        "Never guess.",
+        "In `app/`: Never print.",
+        "In `*.ts`, `*.tsx`, `ui/**`: Never nest.",
+        "Never rush.",
+    }
