@@ -58,7 +58,8 @@ def unified(example: Example) -> Iterator[str]:
 
 def _compared(before: list[str], site: Lines, after: list[str], fixed: Lines) -> list[Block]:
     # The line above the fixed site may be its new guard.
-    old, new = _window(before, site), _window(after, fixed, lead=1)
+    lead = not set(after[max(fixed[0] - 2, 0) : fixed[0] - 1]).issubset(before)
+    old, new = _window(before, site), _window(after, fixed, lead)
     old, new = _dedented(_unless_kept(old, after, fixed), _unless_kept(new, before, site))
     matcher = SequenceMatcher(None, [each.text for each in old], [each.text for each in new])
     return [

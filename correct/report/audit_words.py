@@ -34,8 +34,10 @@ def count(number: int, noun: str) -> str:
 
 def headline(audit: Audit) -> str:
     proven = sum(each.proof.verdict == "proven" for each in audit.classes)
-    found = f"{count(len(audit.classes), 'repeated mistake')}, {proven} proven"
-    return f"{found if audit.classes else 'Nothing to report'}, in {count(audit.commits, 'commit')}"
+    found = f"{count(len(audit.classes), 'class')} shown, {proven} proven"
+    return (
+        f"{found if audit.classes else 'Nothing to report'}, from {count(audit.commits, 'commit')}"
+    )
 
 
 def tallies(audit: Audit) -> dict[str, Mapping[str, int]]:

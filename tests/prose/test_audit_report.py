@@ -145,7 +145,13 @@ def test_users_text_stays_text(form, markup):
 @pytest.mark.parametrize(
     ("before", "after", "site", "fixed", "changes"),
     [
-        ("a\nimport b\nc", "a\nc\n\n\n\nf:\n import b", 2, 7, ["- import b", "+  import b"]),
+        (
+            "a\nimport b\nc" + "\n" * 30 + "f:",
+            "a\nc\n\n\n\nf:\n import b",
+            2,
+            7,
+            ["- import b", "+  import b"],
+        ),
         ("a\nt.stop()", "a\nif t:\n t.stop()", 2, 3, ["- t.stop()", "+ if t:", "+  t.stop()"]),
         ("a\nb", "a\nwarn()\n\n\n\nb", 2, 2, ["+ warn()"]),
         ("\n" * 9 + "os.stat(p)", "import os" + "\n" * 10 + "os.stat(p)", 10, 11, ["+ import os"]),

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from correct.memo import Memo
@@ -166,3 +168,14 @@ def test_a_written_rule_and_one_old_fix_are_a_proven_class(repo):
         ("instruction", None),
         ("fix", fix),
     ]
+
+
+def test_the_audit_command_reads_an_export(repo, comment, tmp_path):
+    comments = [comment(n, "Don't call `requests.get`.", GET) for n in (1, 2)]
+    (tmp_path / "export.json").write_text(json.dumps([*comments, comment(3, "Thanks!")]))
+    result = repo.correct("audit", "--reviews", str(tmp_path / "export.json"), "--format", "json")
+    report = json.loads(result.stdout)
+    (found,) = report["classes"]
+    assert (found["id"], found["level"], found["open"]) == ("no-requests-get", "lint", 1)
+    assert found["incidents"][0]["sites"][0]["commit"] is None
+    assert report["read"]["review comments"] == 3
