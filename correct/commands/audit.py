@@ -49,11 +49,11 @@ def command(
 
     with progress_bar() as progress:
         result = audit(repo, replace(options, progress=progress))
-    if choice.is_made:
+    if model := choice.model():
         from correct.pipeline.naming import with_model
 
         prose = options.prose(repo)
-        result = with_model(repo, result, choice.connect(), prose, partial(click.echo, err=True))
+        result = with_model(repo, result, model, prose, partial(click.echo, err=True))
     by_id = {each.id: each for each in result.classes}
     if explained and explained not in by_id:
         hint = suggest(explained, by_id) if by_id else "The audit found none."

@@ -1,10 +1,13 @@
+from dataclasses import replace
 from functools import partial
 
 import click
 
+from correct.commands.evidence_options import Sources, evidence_options
 from correct.commands.model_options import model_options
 from correct.errors import CorrectError
 from correct.model.choice import Choice
+from correct.report.progress import progress_bar
 
 
 @click.command("fix")
@@ -14,6 +17,7 @@ from correct.model.choice import Choice
 @click.option("--verify", metavar="CMD", help="Must pass before and after any change to the code.")
 @click.option("--dry-run", is_flag=True, help="Prove the remedies and show them; commit nothing.")
 @click.option("--redeliberate", is_flag=True, help="Have the model review and revise its drafts.")
+@evidence_options
 @model_options
 def command(
     classes: tuple[str, ...],
@@ -22,6 +26,7 @@ def command(
     verify: str | None,
     dry_run: bool,
     redeliberate: bool,
+    sources: Sources,
     choice: Choice,
 ) -> None:
     """Land the best classes on a new branch, one commit each.
@@ -37,6 +42,11 @@ def command(
     """
     from correct.git.plumbing import find_root
 
+    if sources.transcripts is not None and not classes:
+        raise click.UsageError(
+            "Conversations are private, and a rule's fixtures quote them. Read the classes with "
+            "`correct audit --transcripts`, then name those that may be committed."
+        )
     root = find_root()  # first, as GitPython cannot even be imported without git
 
     from correct.pipeline.audit import audit
@@ -54,9 +64,10 @@ def command(
 
         drafter = ModelDrafter(model)
     progress = partial(click.echo, err=True)
-    progress("Reading the history")
+    with progress_bar() as bar:
+        found = audit(root, replace(sources.options(root), progress=bar))
     options = FixOptions(classes, top, branch, verify, dry_run)
-    result = fix(root, audit(root), options, drafter, progress)
+    result = fix(root, found, options, drafter, progress)
     if result.branch or not result.failure:
         click.echo(render(result.outcomes, result.branch, is_enforced=result.is_enforced))
     if result.failure:

@@ -51,7 +51,7 @@ class AuditOptions:
         )
 
 
-def audit(root: Path, options: AuditOptions = AuditOptions()) -> Audit:  # noqa: B008 - it is frozen
+def audit(root: Path, options: AuditOptions = AuditOptions()) -> Audit:
     history = History(root, options.rev or "HEAD")
     snapshot = CommitSnapshot(history.root, history.head)
     settings = load_settings(snapshot)

@@ -1,5 +1,6 @@
 """The project's own functions: their signatures, and every place that uses them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,14 @@ from ast_grep_py import SgNode
 
 from correct.remedies.history import last_word
 from correct.remedies.project import Project
-from correct.syntax.assertions.discovery import decorators_of, name_of, parts_of, statements_of
+from correct.roles import role_of
+from correct.syntax.assertions.discovery import (
+    bases_of,
+    decorators_of,
+    name_of,
+    parts_of,
+    statements_of,
+)
 from correct.syntax.calls import Call, enclosing_function, is_async
 from correct.syntax.names import Module
 from correct.syntax.source import line_of
@@ -42,17 +50,18 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Function(Place):
-    owner: SgNode | None = None  # the class, for a method
+    """A function, a method or a constructor. A dataclass is its own `node` and `owner`."""
+
+    owner: SgNode | None = None
 
     @property
     def word(self) -> str:
         """What callers write: a constructor goes by its class."""
-        name = name_of(self.node)
-        return name_of(self.owner) if self.owner and name == "__init__" else name
+        return name_of(self.owner if self.owner and not self.is_method else self.node)
 
     @property
     def is_method(self) -> bool:
-        return self.owner is not None and name_of(self.node) != "__init__"
+        return self.owner not in (None, self.node) and name_of(self.node) != "__init__"
 
     @property
     def dotted(self) -> str:
@@ -66,6 +75,8 @@ class Function(Place):
     @cached_property
     def parameters(self) -> list[Parameter]:
         """Those that a caller gives, so not `self`."""
+        if self.node == self.owner:
+            return fields_of(self.node) or []
         found = parameters_of(self.node)
         return found[1:] if self.owner and "staticmethod" not in self.decorators else found
 
@@ -109,6 +120,8 @@ def find_function(project: Project, name: str, hops: int = 0) -> Function | None
     """By its dotted name, through re-exports. `*.name` finds a method that is defined only once."""
     if name.startswith("*."):
         methods = [each for each in definitions_of(project, last_word(name)) if each.owner]
+        # A namesake in the tests is a stand-in for it.
+        methods = [each for each in methods if role_of(each.path) != "test"] or methods
         return methods[0] if len(methods) == 1 else None
     path, rest = project.locate(name) or ("", [])
     if not rest or hops > MAX_REEXPORTS or not project.is_ours(path):
@@ -118,6 +131,8 @@ def find_function(project: Project, name: str, hops: int = 0) -> Function | None
     if node is None:
         origin = next((each.meaning for each in module.imports if each.local == rest[0]), None)
         return find_function(project, ".".join([origin, *rest[1:]]), hops + 1) if origin else None
+    if not rest[1:] and fields_of(node):
+        return Function(module, node, node)
     if node.kind() == "class_definition":
         node, owner = member(node, rest[1] if rest[1:] else "__init__"), node
     return Function(module, node, owner) if node and node.kind() == "function_definition" else None
@@ -155,17 +170,13 @@ def spellings(modules: list[Module], dotted: str) -> set[str]:
     return names
 
 
-def named_in_string(module: Module, word: str) -> Place | None:
+def named_in_strings(module: Module, word: str) -> list[Place]:
     """A name in a string may be reached by `getattr`, a setting or a mock's patch."""
-    text = module.source.text
-    for quote in "'\"":
-        offset = -1
-        while (offset := text.find(word + quote, offset + 1)) > 0:
-            if text[offset - 1] in (quote, ".", ":"):
-                node = module.source.node_at(offset)
-                if node.kind() == "string_content" and " " not in node.text():
-                    return Place(module, node)
-    return None
+    source = module.source
+    matches = re.finditer(rf"""{re.escape(word)}(?=["']|\.\w)""", source.text)
+    starts = (each.start() for each in matches if source.text[each.start() - 1] in "\"'.:")
+    nodes = (each for each in map(source.node_at, starts) if each.kind() == "string_content")
+    return [Place(module, each) for each in nodes if " " not in each.text()]
 
 
 def member(scope: SgNode, name: str) -> SgNode | None:
@@ -177,6 +188,21 @@ def member(scope: SgNode, name: str) -> SgNode | None:
 
 def decorator_words(definition: SgNode) -> list[str]:
     return [last_word(each.text().partition("(")[0]) for each in decorators_of(definition)]
+
+
+def fields_of(node: SgNode) -> list[Parameter] | None:
+    """The parameters of a dataclass that inherits nothing and keeps its generated constructor."""
+    if decorator_words(node) != ["dataclass"] or bases_of(node) or member(node, "__init__"):
+        return None
+    if re.search(r"\b(init|kw_only) *=|KW_ONLY|InitVar", (node.parent() or node).text()):
+        return None
+    inner = (parts_of(e)[0] for e in statements_of(node) if e.kind() == "expression_statement")
+    return [
+        Parameter(name.text(), "either", annotation, each.field("right"))
+        for each in inner
+        if (name := each.field("left")) and (annotation := each.field("type"))
+        if "ClassVar" not in annotation.text()
+    ]
 
 
 def parameters_of(function: SgNode) -> list[Parameter]:

@@ -1,7 +1,6 @@
 """What a class's past fixes looked like."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
@@ -23,11 +22,11 @@ def past_fixes(mistake: MistakeClass) -> list[Example]:
 
 
 def calls_before(example: Example, callee: str) -> list[Call]:
-    return list(_calls(example.path, example.before, example.lines, callee))
+    return calls_in(Source(example.path, example.before), callee, example.lines)
 
 
 def calls_after(example: Example, callee: str) -> list[Call]:
-    return list(_calls(example.path, example.after or "", example.fixed_lines, callee))
+    return calls_in(Source(example.path, example.after or ""), callee, example.fixed_lines)
 
 
 def usual_files(mistake: MistakeClass, limit: int = 3) -> list[str]:
@@ -48,12 +47,13 @@ def squeezed(node: SgNode) -> str:
     return "".join(node.text().split())
 
 
-def _calls(path: str, text: str, lines: Lines | None, callee: str) -> Iterator[Call]:
-    for token in Source(path, text).tokens(last_word(callee)):
+def calls_in(source: Source, callee: str, lines: Lines | None = None) -> list[Call]:
+    """By the callee's last word alone, as old code may spell the rest differently."""
+    calls = []
+    for token in source.tokens(last_word(callee)) if callee else ():
         parent = token.parent()
         call = call_of(parent if parent and parent.field("attribute") == token else token)
-        if call and (
-            lines is None
-            or (line_of(call.node) <= lines[1] and lines[0] <= call.node.range().end.line + 1)
-        ):
-            yield call
+        first, last = lines or (1, len(source.lines))
+        if call and line_of(call.node) <= last and first <= call.node.range().end.line + 1:
+            calls.append(call)
+    return calls

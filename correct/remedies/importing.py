@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from correct.records.remedy import DeclinedError
 from correct.remedies.edits import AddImport, DropImport, Edit
-from correct.remedies.functions import Place, named_in_string
+from correct.remedies.functions import Place, named_in_strings
 from correct.remedies.project import Project
 from correct.roles import role_of
 from correct.syntax.calls import enclosing_function
@@ -41,13 +41,13 @@ def drop_if_unused(project: Project, module: Module, local: str, gone: int) -> l
 
 def passed_on(project: Project, module: Module, local: str) -> str:
     """Where other code gets at an imported name through this module. Empty if nowhere."""
-    if module.source.path.endswith("__init__.py") or named_in_string(module, local):
+    if module.source.path.endswith("__init__.py") or named_in_strings(module, local):
         return module.source.path
     tail = module.name.rpartition(".")[2]
     for other in project.mentioning(local, tail):
         name = f"{module.name}.{local}"
         is_imported = any(each.loads == name or each.local == "*" for each in other.imports)
-        is_patched = named_in_string(other, local) or f"{tail}.{local}." in other.source.text
+        is_patched = named_in_strings(other, local) or f"{tail}.{local}." in other.source.text
         if other is not module and (is_imported or is_patched or any(other.references(name))):
             return other.source.path
     return ""

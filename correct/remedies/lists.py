@@ -9,7 +9,7 @@ from ast_grep_py import SgNode
 from correct.records.example import Example
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
-from correct.remedies.functions import Function, Place, decorator_words, member
+from correct.remedies.functions import Function, Place, decorator_words, fields_of, member
 from correct.remedies.history import last_word, past_fixes
 from correct.remedies.project import Project
 from correct.syntax.assertions.discovery import bases_of, name_of, parts_of, statements_of
@@ -116,15 +116,10 @@ def _from_class(module: Module, node: SgNode) -> Iterator[Origin]:
         if values or all((e.field("right") or e).text().endswith("auto()") for e, _ in assigned):
             yield Origin(node, name, values, "each.value for each in {}")
             yield Origin(node, name, words, "each.name for each in {}")
-    elif decorator_words(node) == ["dataclass"] and not bases:
-        types = [each.field("type") for each, _ in assigned]
-        if all(
-            t and not any(w in t.text() for w in ("ClassVar", "InitVar", "KW_ONLY")) for t in types
-        ):
-            yield Origin(
-                node, name, words, "each.name for each in fields({})", "dataclasses.fields"
-            )
-    elif constructor := member(node, "__init__"):
+    elif fields := fields_of(node):
+        names = tuple(each.name for each in fields)
+        yield Origin(node, name, names, "each.name for each in fields({})", "dataclasses.fields")
+    elif (constructor := member(node, "__init__")) and not (bases or decorator_words(node)):
         parameters = Function(module, constructor, node).parameters
         if not any("*" in each.kind for each in parameters):
             names = tuple(each.name for each in parameters)

@@ -60,17 +60,24 @@ TYPES = {
     "attribute": "A class that inherits `{right}` is well typed.",
     "ruff": "No option of a type checker matches ruff's {subject}.",
 }
+UNNAMED = {
+    "architecture": "The evidence names no function, module or list that could be removed.",
+    "types": "The evidence names no signature that could be tightened.",
+    "test": "No past fix is recorded that a test could be run against.",
+}
 
 
 def no_recipe(level: str, mistake: MistakeClass) -> DeclinedError:
     words = {"subject": mistake.subject, "right": mistake.right, "word": last_word(mistake.subject)}
+    if not (mistake.subject or mistake.right):
+        return DeclinedError(UNNAMED[level])
     if level == "architecture":
-        why, sketch = ARCHITECTURE.get(mistake.shape, ("The evidence names no code to remove.", ""))
+        why, sketch = ARCHITECTURE.get(mistake.shape, (UNNAMED[level], ""))
         return DeclinedError(why.format_map(words), proposal(mistake, sketch.format_map(words)))
     if level == "types":
-        why = TYPES.get(mistake.shape, "The evidence names no signature that could be tightened.")
+        why = TYPES.get(mistake.shape, UNNAMED[level])
         return DeclinedError(why.format_map(words))
-    return DeclinedError("No past fix is recorded that a test could be run against.")
+    return DeclinedError(UNNAMED[level])
 
 
 def proposal(mistake: MistakeClass, sketch: str) -> str:

@@ -7,13 +7,22 @@ from difflib import SequenceMatcher
 
 from ast_grep_py import SgNode
 
-from correct.records.example import Example
+from correct.records.example import Example, Lines
 from correct.records.mistake import MistakeClass
-from correct.remedies.history import calls_after, calls_before, past_fixes, squeezed
+from correct.remedies.history import (
+    calls_after,
+    calls_before,
+    calls_in,
+    last_word,
+    past_fixes,
+    squeezed,
+)
 from correct.remedies.project import Project
 from correct.syntax.calls import Call
 from correct.syntax.source import Source, start_of
 
+CALL_SHAPES = ("keyword", "await", "wrap", "literal")
+WINDOW = 15  # lines round the site that are compared
 NEARBY = 3  # lines from the site within which a change belongs to the same fix
 
 
@@ -32,25 +41,29 @@ class Relapse:
 
 
 def relapses(mistake: MistakeClass, project: Project) -> Iterator[Relapse]:
-    """One for each past fix that still stands where it was made, newest first."""
+    """One for each past fix that still stands where it was made, newest first.
+
+    Old code may not even parse in its new place. The proofs do not count such a failure.
+    """
     for example in past_fixes(mistake):
         if example.path in project.sources:
-            today = project.text(example.path)
-            text = _undo_call(mistake, example, today) or _undo_lines(example, today)
-            if text and text != today and _errors(text) <= _errors(today):
+            source = project.module(example.path).source
+            text = _undo_call(mistake, example, source) or _undo_lines(example, source.text)
+            if text and text != source.text:
                 yield Relapse(example, text)
 
 
-def _undo_call(mistake: MistakeClass, example: Example, today: str) -> str | None:
+def _undo_call(mistake: MistakeClass, example: Example, source: Source) -> str | None:
     """Undo just the class's own edit, at the call most like the one that was fixed."""
-    if mistake.shape not in ("keyword", "await", "wrap", "literal"):
-        return None
+    today = source.text
     callee = mistake.right if mistake.shape == "wrap" else mistake.subject
+    if mistake.shape not in CALL_SHAPES or f"{last_word(callee)}(" not in today:
+        return None
     fixed = calls_after(example, callee)
     if not fixed:
         return None
     was = squeezed(fixed[0].node)
-    calls = calls_before(Example(example.path, today), callee)
+    calls = calls_in(source, callee)
     calls.sort(key=lambda each: -SequenceMatcher(None, was, squeezed(each.node)).ratio())
     for call in calls:
         if undone := _undone(mistake, example, call):
@@ -92,8 +105,8 @@ def changed_argument(
 
 def _undo_lines(example: Example, today: str) -> str | None:
     """Reverse the fix's lines, if they still stand exactly once, at whatever indentation."""
-    before, after = example.before.split("\n"), (example.after or "").split("\n")
-    first, last = example.fixed_lines or (1, len(after))
+    before, _, _ = _window(example.before, example.lines)
+    after, first, last = _window(example.after or "", example.fixed_lines)
     changes = [
         each
         for each in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
@@ -102,10 +115,11 @@ def _undo_lines(example: Example, today: str) -> str | None:
     if not changes:
         return None
     lines = today.split("\n")
+    have = list(map(_plain, lines))
     for context in (0, 1):
         old = before[max(changes[0][1] - context, 0) : changes[-1][2] + context]
         new = after[max(changes[0][3] - context, 0) : changes[-1][4] + context]
-        wanted, have = list(map(_plain, new)), list(map(_plain, lines))
+        wanted = list(map(_plain, new))
         starts = [i for i in range(len(lines)) if have[i : i + len(wanted)] == wanted]
         if any(wanted) and len(starts) == 1:
             start, end = starts[0], starts[0] + len(new)
@@ -114,6 +128,14 @@ def _undo_lines(example: Example, today: str) -> str | None:
                 [*lines[:start], *(now + e.removeprefix(then) for e in old), *lines[end:]]
             )
     return None
+
+
+def _window(text: str, site: Lines | None) -> tuple[list[str], int, int]:
+    """The lines round a site, and the site's first and last among them."""
+    lines = text.split("\n")
+    first, last = site or (1, len(lines))
+    skipped = max(first - WINDOW, 0)
+    return lines[skipped : last + WINDOW], first - skipped, last - skipped
 
 
 def _plain(line: str) -> str:
@@ -127,7 +149,3 @@ def _indent(lines: list[str]) -> str:
 
 def _end(node: SgNode) -> int:
     return node.range().end.index
-
-
-def _errors(text: str) -> int:
-    return len(Source("", text).root.find_all(kind="ERROR"))

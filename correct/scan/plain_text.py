@@ -9,7 +9,6 @@ from correct.syntax.source import Source
 
 TABLE = r"^ {0,3}<!--\s*correct:begin\s*-->(?s:.*?)<!--\s*correct:end\s*-->"
 OURS = re.compile(f"{TABLE}|{WAIVER.pattern}", re.MULTILINE)
-BINARY_PROBE = 8000  # git looks as far for a NUL
 
 
 def regex_in(fields: Fields, pattern: str) -> re.Pattern[str]:
@@ -21,8 +20,6 @@ def regex_in(fields: Fields, pattern: str) -> re.Pattern[str]:
 
 def authored_text(source: Source) -> Iterator[tuple[int, int]]:
     """The stretches of a text file outside the rule table and waivers, which quote the rules."""
-    if "\0" in source.text[:BINARY_PROBE]:
-        return
     start = 0
     for ours in OURS.finditer(source.text) if "correct:" in source.text else ():
         yield start, ours.start()

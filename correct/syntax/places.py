@@ -9,6 +9,7 @@ from ast_grep_py import SgNode
 from correct.syntax.languages import PLAIN
 from correct.syntax.source import Source, line_of, start_of
 
+MAX_CONTEXT = 200
 BY_LINE = (PLAIN, "markdown", "json", "yaml", "html")  # these have no statements
 STATEMENT = re.compile(
     r".*_(statement|declaration|definition)|(elif|else|except|except_group|finally|case)_clause"
@@ -35,18 +36,24 @@ class Place(NamedTuple):
 
 def place_of(source: Source, start: int, end: int) -> Place:
     first, last = source.position(start)[0], source.position(max(start, end - 1))[0]
-    lines = " ".join(" ".join(source.lines[first - 1 : last]).split())
-    if source.language in BY_LINE:
-        return Place("", lines, first, last)
-    node = source.node_at(start)
-    if node == source.root or "comment" in node.kind():
-        return Place("", lines, first, last)
+    node = None if source.language in BY_LINE else source.node_at(start)
+    if node is None or node == source.root or "comment" in node.kind():
+        return Place("", _text_around(source, start, end), first, last)
     statement = next(each for each in (node, *node.ancestors()) if _is_statement(each))
     while node != statement and node.range().end.index < end:
         node = node.parent() or statement
     in_text = "string" in node.kind()
-    code = lines if in_text else _normalised(_telling_part(node, statement))
+    code = (
+        _text_around(source, start, end) if in_text else _normalised(_telling_part(node, statement))
+    )
     return Place(_definition(node), code, *_header_lines(source, statement))
+
+
+def _text_around(source: Source, start: int, end: int) -> str:
+    """The whole lines, unless they are very long."""
+    before = source.text[max(start - MAX_CONTEXT, 0) : start].rpartition("\n")[2]
+    after = source.text[end : end + MAX_CONTEXT].partition("\n")[0]
+    return before + source.text[start:end] + after
 
 
 def _is_statement(node: SgNode) -> bool:

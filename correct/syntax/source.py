@@ -9,9 +9,12 @@ from itertools import accumulate
 
 from ast_grep_py import SgNode, SgRoot
 
-from correct.syntax.languages import language_of, may_be
+from correct.syntax.languages import PLAIN, language_of, may_be
 
 COOKIE = re.compile(rb"(?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
+UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+BINARY_PROBE = 8000  # git looks as far for a NUL
+MAX_DEPTH = 1000  # finding a node's ancestors takes the square of its depth
 SEPARATORS = bytes(byte if re.match(rb"\w", bytes([byte])) else ord(" ") for byte in range(256))
 
 
@@ -29,7 +32,7 @@ def decode_exactly(path: str, data: bytes) -> tuple[str, str]:
     UTF-8 outranks a coding cookie, which outlives a conversion. Latin-1 reads any bytes, so a
     stray one in a comment hides nothing.
     """
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if data.startswith(UTF_16):
         encodings = ["utf-16"]
     else:
         encodings = ["utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"]
@@ -60,10 +63,14 @@ class Source:
         self.text = text
         self.language = language
         self._children: dict[SgNode, list[SgNode]] = {}
+        self._unparsed: dict[str, SgNode] = {}
         self._words: dict[str, list[SgNode]] = {}
 
     @classmethod
     def read(cls, path: str, data: bytes) -> "Source":
+        is_binary = b"\0" in data[:BINARY_PROBE] and not data.startswith(UTF_16)
+        if is_binary and language_of(path, "") == PLAIN:
+            return cls(path, "", PLAIN)
         text = decode(path, data)
         return cls(path, text, language_of(path, text))
 
@@ -89,14 +96,18 @@ class Source:
 
     def node_at(self, offset: int) -> SgNode:
         """The smallest node at a character. Descending is far cheaper than searching the tree."""
-        node = self.root
+        return self._descent(offset)[-1]
+
+    def _descent(self, offset: int) -> list[SgNode]:
+        nodes = [self.root]
         while True:
+            node = nodes[-1]
             if (children := self._children.get(node)) is None:
                 children = self._children[node] = node.children()
             index = bisect_right(children, offset, key=start_of) - 1
             if index < 0 or children[index].range().end.index <= offset:
-                return node
-            node = children[index]
+                return nodes
+            nodes.append(children[index])
 
     def tokens(self, word: str) -> list[SgNode]:
         """Each place where a word stands as code, not in a string or a comment."""
@@ -104,15 +115,23 @@ class Source:
 
     def _mentions(self, word: str) -> list[SgNode]:
         if word not in self._words:
-            self._words[word] = list(map(self.node_at, self.offsets(word)))
+            self._words[word] = [self._mention(word, offset) for offset in self.offsets(word)]
         return self._words[word]
+
+    def _mention(self, word: str, offset: int) -> SgNode:
+        nodes = self._descent(offset)
+        if len(nodes) > MAX_DEPTH:
+            reason = f"`{word}` is nested more than {MAX_DEPTH:,} deep"
+            raise UnreadableError(reason, self.position(offset)[0])
+        if nodes[-1].kind() != "comment" and any(each.kind() == "ERROR" for each in nodes):
+            self._unparsed.setdefault(word, nodes[-1])
+        return nodes[-1]
 
     def require_parsed(self, *words: str) -> None:
         """Refuse to judge a file where the parser lost its way around one of the words."""
         for word in words:
-            for node in self._mentions(word):
-                if node.kind() != "comment":
-                    require_parsed(node, word)
+            if self._mentions(word) and word in self._unparsed:
+                require_parsed(self._unparsed[word], word)
 
     def offsets(self, word: str) -> Iterator[int]:
         # A pattern that opens with a literal is searched much faster than one that opens with \b.

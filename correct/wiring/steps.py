@@ -60,7 +60,7 @@ def add_commit_hook(plan: Plan) -> None:
         if not runs_scan(plan.text(PRE_COMMIT_CONFIG)):
             entry = _template("pre-commit.yaml", id=HOOK_ID)
             plan.edit(PRE_COMMIT_CONFIG, lambda text: add_to_yaml(text, "repos", entry))
-        if not hook.exists():
+        if "hook-impl" not in plan.text(hook):  # what pre-commit's own hook runs
             plan.left_to_do.append("Run `pre-commit install`, or no hook runs in this clone.")
     elif runs_scan(plan.text(hook)):
         return

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from mistakes import Case, assert_gates_pass, tidy
 
 from correct.remedies.architecture.boundary import defer_imports
 from correct.remedies.architecture.privacy import make_private
+from mistakes import Case, assert_gates_pass, tidy
 
 PAST = (
     "app/old.py",

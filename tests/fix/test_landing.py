@@ -8,7 +8,6 @@ from multiprocessing import get_context
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from mistakes import Case, assert_gates_pass
 
 from correct.git.snapshots import MemorySnapshot
 from correct.landing import commit_message
@@ -17,6 +16,7 @@ from correct.records.remedy import DeclinedError, Remedy
 from correct.remedies.isolation import isolated
 from correct.remedies.ladder import assess
 from correct.settings import Settings
+from mistakes import Case, assert_gates_pass
 
 CALL = "import subprocess\n\n\ndef {}():\n    subprocess.run(['ls']{})\n"
 PAST = ("app/a.py", CALL.format("a", ""), CALL.format("a", ", check=True"))

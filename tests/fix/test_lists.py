@@ -1,8 +1,8 @@
 import pytest
-from mistakes import Case, assert_gates_pass, reasons
 
 from correct.remedies.architecture.derive import derive_list
 from correct.remedies.behaviour.agreement import emit_agreement_test
+from mistakes import Case, assert_gates_pass, reasons
 
 TABLE = 'TABLE = {"a": 1, "b": 2, "c": 3, "d": 4}\n'
 LIST = 'NAMES = ["a", "b", "c", "d"]\n'

@@ -1,7 +1,7 @@
 import pytest
-from mistakes import Case, assert_gates_pass, reasons, tidy
 
 from correct.remedies.architecture.owner import move_callers
+from mistakes import Case, assert_gates_pass, reasons, tidy
 
 PAST = (
     "app/old.py",

@@ -1,9 +1,9 @@
 import pytest
-from mistakes import Case, reasons
 
 from correct.pipeline.fix.run import FixOptions, fix
 from correct.records.remedy import Remedy
 from correct.remedies.behaviour.isolated import isolate_regression_test
+from mistakes import Case, reasons
 
 LIMIT = "def limit(size: int | None) -> int:\n    if {}:\n        return {}\n    return size\n"
 FILES = {"app/__init__.py": "", "tests/test_a.py": "def test_a():\n    pass\n"}
@@ -45,7 +45,7 @@ def history(repo, assertion, *, kept):
     tests = f"{HEADER}\n\ndef test_zero():\n    {assertion}\n"
     commit = repo.commit(IMPURE.today({"tests/test_a.py": tests}))
     audit = IMPURE.audit(repo, {"tests/test_a.py": tests if kept else HEADER}, commit)
-    return fix(repo.root, audit, FixOptions(verify=PYTEST)).outcomes[0]
+    return fix(repo.root, audit, FixOptions(("slip",), verify=PYTEST)).outcomes[0]
 
 
 @pytest.mark.parametrize("kept", [True, False])
@@ -66,7 +66,7 @@ def test_the_fixing_commits_test_is_named_or_restored(repo, kept):
 )
 def test_a_test_that_does_not_catch_the_mistake_is_declined(repo, assertion, reason):
     outcome = history(repo, assertion, kept=False)
-    assert outcome.remedy is None
+    assert outcome.remedy.level == "prose"
     assert reason in reasons(outcome)["test"]
 
 

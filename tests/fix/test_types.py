@@ -4,7 +4,6 @@ from configparser import ConfigParser
 from pathlib import Path
 
 import pytest
-from mistakes import Case, assert_gates_pass, reasons, tidy
 
 from correct.records.remedy import DeclinedError
 from correct.remedies.checkers import Checker, Complaint
@@ -15,6 +14,7 @@ from correct.remedies.types.newtype import use_newtype
 from correct.remedies.types.optional import admit_none
 from correct.remedies.types.options import turn_on_option
 from correct.remedies.types.required import require_parameter
+from mistakes import Case, assert_gates_pass, reasons, tidy
 
 TYPED = {"mypy.ini": "[mypy]\n", "app/__init__.py": "", ".gitignore": ".mypy_cache\n"}
 NET = "def fetch(url: str, timeout: int = 0, tries: int = 1) -> str:\n    return url\n"
@@ -39,6 +39,26 @@ def test_a_required_keyword_leaves_every_call_meaning_the_same():
     }
 
 
+MODERN = {"pyproject.toml": '[project]\nrequires-python = ">=3.10"\n'}
+RECORD = "from dataclasses import dataclass\n@dataclass\nclass fetch:\n    url: str\n    timeout: int = 0\n"
+PLAIN = "class fetch:\n    def __init__(self, url, timeout=0): ...\n"
+
+
+def test_a_field_of_a_dataclass_becomes_required():
+    code = KEYWORD.result(require_parameter, {**MODERN, "app/net.py": RECORD})["app/net.py"]
+    namespace = {"__name__": "builtins"}
+    exec(code, namespace)
+    assert namespace["fetch"]("a", timeout=1).timeout == 1
+    with pytest.raises(TypeError, match="timeout"):
+        namespace["fetch"]("a")
+
+
+def test_a_subclass_passes_the_old_default_on():
+    child = "class Quick(fetch):\n    def __init__(self):\n        super().__init__('q')\n"
+    code = KEYWORD.result(require_parameter, {"app/net.py": PLAIN + child})["app/net.py"]
+    assert "super().__init__('q', timeout=0)" in code
+
+
 def test_calls_through_a_reexport_are_found():
     changes = {
         "app/hub.py": "from app.net import fetch as get\n",
@@ -59,6 +79,10 @@ def test_calls_through_a_reexport_are_found():
         ({"app/net.py": "def fetch(url, **options): ...\n"}, "no optional keyword"),
         ({"app/net.py": "def fetch(url, timeout=[]): ...\nfetch('x')\n"}, "no constant"),
         ({"app/net.pyi": NET}, "stub"),
+        ({"app/net.py": RECORD}, "needs Python 3.10"),
+        ({"app/net.py": RECORD + "match x:\n    case fetch(a, b): pass\n"}, "a pattern"),
+        ({"app/net.py": PLAIN + "class Quick(fetch): ...\n"}, "inherits the constructor"),
+        ({"app/net.py": PLAIN + "    def copy(self): return type(self)('c')\n"}, "builds itself"),
         ({"app/b.py": USE.format("map(fetch, urls)")}, "without calling it"),
         ({"app/b.py": USE.format("fetch('b', **options)")}, "unpacked"),
         ({"app/b.py": "getattr(net, 'fetch')('b')\n"}, "in a string"),
@@ -150,6 +174,7 @@ def test_only_the_helper_makes_the_new_type_that_the_sink_demands():
         ({"app/log.py": "from logging import info as show\n"}, "no internal function"),
         ({"app/py.typed": ""}, "no internal function"),
         ({"app/b.py": "RedactResult = 1\n"}, "is taken"),
+        ({"app/b.py": SHOW.format("'plain'")}, "not seen to pass"),
     ],
 )
 def test_a_value_with_no_internal_sink_gets_no_new_type(changes, reason):
@@ -157,9 +182,9 @@ def test_a_value_with_no_internal_sink_gets_no_new_type(changes, reason):
 
 
 def test_a_type_that_the_standing_code_breaks_is_declined(repo):
-    outcome = BRAND.land(repo, {"app/b.py": SHOW.format("'plain'")}, verify="true")
+    outcome = LITERAL.land(repo, {"app/b.py": USE.format("fetch(input())")}, verify="true")
     assert outcome.remedy is None
-    assert "would then reject code that stands, such as app/b.py:4" in reasons(outcome)["types"]
+    assert "would then reject code that stands, such as app/b.py:3" in reasons(outcome)["types"]
 
 
 LINK = (

@@ -1,4 +1,5 @@
 import pytest
+
 from gates import RULE, RULE_FILE
 
 

@@ -1,4 +1,5 @@
 import pytest
+
 from gates import ADVICE, ALLOW, OLD, RULE, RULE_FILE, owe
 
 
@@ -28,7 +29,8 @@ def fixed(repo, code, replacement="app.clock.wait", path="a.py"):
         ),
         (
             "#!/usr/bin/python\ndef f():\n    import time\n    time.sleep(1)\n",
-            "#!/usr/bin/python\nfrom app.clock import wait\ndef f():\n    import time\n    wait(1)\n",
+            "#!/usr/bin/python\nfrom app.clock import wait\n"
+            "def f():\n    import time\n    wait(1)\n",
         ),
         (
             b"# coding: latin-1\r\nimport time\r\ntime.sleep('\xe9')\r\n",

@@ -3,12 +3,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from gates import SLEEP, refusal
 from pre_commit.clientlib import load_config, load_manifest
 
 from correct.git.snapshots import DiskSnapshot
 from correct.scan.enforcement import is_enforced
 from correct.wiring.inserts import read_yaml
+from gates import SLEEP, refusal
 from repos import Repo
 
 CONFIG = ".pre-commit-config.yaml"
@@ -66,7 +66,8 @@ def test_our_manifest_is_valid():
 @pytest.mark.parametrize(
     "config",
     [
-        "# ours\nrepos:\n-   repo: meta  # why\n    hooks: [{id: 'identity'}]\n\n# slow\nfail_fast: true",
+        "# ours\nrepos:\n-   repo: meta  # why\n    hooks: [{id: 'identity'}]\n"
+        "\n# slow\nfail_fast: true",
         "\ufeffrepos:\r\n    - repo: meta\r\n      hooks:\r\n        - id: identity\r\n",
         "fail_fast: true\n",
     ],

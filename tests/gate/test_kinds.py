@@ -1,8 +1,8 @@
 import pytest
-from gates import ADVICE, judged, places, refusal, rule_of, scanned
 
 from correct.errors import CorrectError
 from correct.scan.kinds import compile_rule
+from gates import ADVICE, judged, places, refusal, rule_of, scanned
 
 IMPORTS = """
     import app.db

@@ -1,4 +1,6 @@
+# ruff: noqa: E501
 import pytest
+
 from gates import judged, places
 
 # In each case, the lines that end in `#!` use time.sleep.
@@ -123,8 +125,10 @@ def test_scripts_are_known_by_their_shebang():
         "from time import (sleep as nap\nnap(1)\n",
         "import time\n<<<<<<< HEAD\ntime.sleep(1)\n=======\npass\n>>>>>>> other\n",
         "import time\ndef f(:\n    time.sleep(1)\n",
+        "import time\ntime.sleep(1)" + ".b()" * 2000,
         "import time\n\0time.sleep(1)\n",
     ],
+    ids=lambda code: code[12:32],
 )
 def test_broken_code_around_the_name_never_passes(code):
     result = judged({"a.py": code}, "use", name="time.sleep")

@@ -2,7 +2,6 @@ from contextlib import suppress
 from dataclasses import replace
 from unittest.mock import patch
 
-from gates import ADVICE, ALLOW, RULE, RULE_FILE, SLEEP, rule_of, scanned, snapshot_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,6 +15,7 @@ from correct.scan.gate import GateOptions, baseline_files, run_gate
 from correct.settings import Settings
 from correct.storage import cache_folder
 from correct.syntax.names import Module
+from gates import ADVICE, ALLOW, RULE, RULE_FILE, SLEEP, rule_of, scanned, snapshot_of
 
 LINES = [
     *("import time", "import time as t", "from time import *", "from time import sleep as nap"),

@@ -1,4 +1,5 @@
 import pytest
+
 from gates import ADVICE, RULE, RULE_FILE, refusal
 
 FIXTURE = ".correct/fixtures/no-sleep/poll.fixture"

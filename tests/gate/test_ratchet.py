@@ -1,4 +1,8 @@
 import pytest
+
+from correct.git.snapshots import MemorySnapshot
+from correct.scan.gate import baseline_files, run_gate
+from correct.settings import Settings
 from gates import (
     ALLOW,
     BASELINE,
@@ -12,10 +16,6 @@ from gates import (
     scanned,
     snapshot_of,
 )
-
-from correct.git.snapshots import MemorySnapshot
-from correct.scan.gate import baseline_files, run_gate
-from correct.settings import Settings
 from repos import Repo
 
 

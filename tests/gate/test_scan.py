@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from gates import RULE, RULE_FILE, SLEEP, refusal, scanned
 
+from gates import RULE, RULE_FILE, SLEEP, refusal, scanned
 from repos import Repo
 
 

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from loop_scripts import ACCEPT, Tuning, defect, findings, judgement
 
 from correct.drivers.redeliberate.drafts import ReviewedDrafter
 from correct.git.snapshots import DiskSnapshot
@@ -16,6 +15,7 @@ from correct.pipeline.prose import ProseOptions
 from correct.records.evidence import Evidence, Site
 from correct.records.example import Example
 from correct.records.remedy import DeclinedError
+from loop_scripts import ACCEPT, Tuning, defect, findings, judgement
 
 pytest_plugins = ["model_server"]
 

@@ -2,6 +2,7 @@ import json
 from threading import Barrier
 
 import pytest
+
 from loop_scripts import Tuning, advice, judgement, rewrite
 from model_server import Fault, Stopped
 

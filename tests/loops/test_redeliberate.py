@@ -3,10 +3,10 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from loop_scripts import ACCEPT, defect, findings
-from model_server import Fault, Stopped
 
 from correct.model import prompt
+from loop_scripts import ACCEPT, defect, findings
+from model_server import Fault, Stopped
 
 pytest_plugins = ["model_server"]
 

@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from loop_scripts import ACCEPT, Tuning, defect, findings, rewrite
 
 from correct.drivers.runs import resumable
 from correct.errors import CorrectError
+from loop_scripts import ACCEPT, Tuning, defect, findings, rewrite
 
 pytest_plugins = ["model_server"]
 

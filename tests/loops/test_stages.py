@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from loop_scripts import Tuning, advice
 
 pytest_plugins = ["model_server"]

@@ -8,7 +8,6 @@ import pytest
 from filelock import FileLock
 from hypothesis import given
 from hypothesis import strategies as st
-from model_server import BLOCK, Fault, Stopped
 
 from correct.drivers.journal import Journal
 from correct.errors import CorrectError
@@ -19,6 +18,7 @@ from correct.model.client import concurrently
 from correct.model.edits import Edit, edited
 from correct.model.prompt import fence
 from correct.model.replies import Reply, parse_reply
+from model_server import BLOCK, Fault, Stopped
 
 pytest_plugins = ["model_server"]
 

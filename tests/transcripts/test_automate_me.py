@@ -3,13 +3,13 @@ import re
 from datetime import UTC, datetime
 
 import pytest
-from conversations import agent, save, user
 from hypothesis import given
 from hypothesis import strategies as st
-from model_server import server  # noqa: F401
 
+from conversations import agent, save, user
 from correct.drivers.automate_me.document import read_up_to, written
 from correct.drivers.automate_me.signals import AREAS, Habit
+from model_server import server  # noqa: F401
 
 SKILL, BRANCH = ".claude/skills/dev-mode/SKILL.md", "correct/dev-mode"
 TESTS, BRIEF, SQUASH = "Run the tests first.", "Answer in one line.", "Squash before merging."

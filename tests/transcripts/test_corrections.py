@@ -1,6 +1,6 @@
 import pytest
-from conversations import ADVICE, MENDED, PROJECT, agent, edit, save, sleepy, user
 
+from conversations import ADVICE, MENDED, PROJECT, agent, edit, save, sleepy, user
 from correct.evidence.transcripts import gather
 from correct.evidence.transcripts.cues import correcting_words
 from correct.records.example import lines_of

@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from conversations import PROJECT, save, sleepy
 
+from conversations import PROJECT, save, sleepy
 from correct.evidence.transcripts import gather
 from correct.pipeline.audit import AuditOptions, audit
 

@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from conversations import ADVICE, AGENTS, PROJECT, RECORDS, place, save, shell, sleepy, user
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from conversations import ADVICE, AGENTS, PROJECT, RECORDS, place, save, shell, sleepy, user
 from correct.classes.incidents import group_incidents
 from correct.errors import CorrectError
 from correct.evidence.transcripts import gather, jsonl

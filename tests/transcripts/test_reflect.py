@@ -5,12 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from conversations import ADVICE, PROJECT, agent, save, shell, sleepy, user
-from model_server import server  # noqa: F401
 
+from conversations import ADVICE, PROJECT, agent, save, shell, sleepy, user
 from correct.evidence.transcripts import gather
 from correct.evidence.transcripts.events import Event
 from correct.evidence.transcripts.outline import outline, render
+from model_server import server  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("project")
 SKILL = ".claude/skills/release/SKILL.md"

@@ -63,10 +63,8 @@ def _does_the_same_job(old: Call, new: Call, given: set[str]) -> bool:
         # The same method on another local is another matter, but not so a function's module.
         return had == given
     if had or given:
-        return (
-            bool(had & given)
-            and 2 * len(had & given) >= len(had)
-            or bool(receivers[:1] and receivers[0] in given)
+        return (bool(had & given) and 2 * len(had & given) >= len(had)) or bool(
+            receivers[:1] and receivers[0] in given
         )
     return _surroundings(old.node) == _surroundings(new.node)
 

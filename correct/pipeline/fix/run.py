@@ -1,6 +1,6 @@
 """Lands the best classes on a new branch, one commit each."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -116,7 +116,13 @@ def _with_own_rule(mistake: MistakeClass, rules: Mapping[str, Rule]) -> MistakeC
 def _land(climb: Climb, levels: Sequence[str], why: str, options: FixOptions) -> Outcome:
     mistake, bench = climb.mistake, climb.bench
     start = bench.worktree.head
-    for remedy in _announced(climb, levels):
+    if levels:
+        bench.progress(f"Trying {mistake.id}")
+    for remedy in climb.remedies(levels):
+        if remedy.level == "test" and not remedy.files and not options.classes:
+            why = "Its tests exist already. Name it to make them its rule."
+            del climb.refusals[remedy.level]
+            break
         try:
             return _commit(mistake, remedy, bench, options)
         except (DeclinedError, GitError) as error:
@@ -130,12 +136,6 @@ def _land(climb: Climb, levels: Sequence[str], why: str, options: FixOptions) ->
             bench.worktree.reset(start)
             raise
     return Outcome(mistake, why=why, declined=summarise(climb.refusals)[0])
-
-
-def _announced(climb: Climb, levels: Sequence[str]) -> Iterator[Remedy]:
-    if levels:
-        climb.bench.progress(f"Trying {climb.mistake.id}")
-    return climb.remedies(levels)
 
 
 def _commit(mistake: MistakeClass, draft: Remedy, bench: Bench, options: FixOptions) -> Outcome:

@@ -7,7 +7,7 @@ from ast_grep_py import SgNode
 
 from correct.remedies.api import exposure
 from correct.remedies.edits import Delete, Edit
-from correct.remedies.functions import Function, named_in_string, uses_of
+from correct.remedies.functions import Function, named_in_strings, uses_of
 from correct.remedies.importing import drop_if_unused, is_plain, reads_of
 from correct.remedies.project import Project
 from correct.syntax.source import line_of
@@ -24,7 +24,7 @@ def deletion(project: Project, old: Function, moved: Collection[SgNode]) -> list
     if any(each.node not in moved for each in uses_of(project, old)):
         return []
     for module in project.mentioning(word):
-        if named_in_string(module, word) or module.source.path.endswith(".pyi"):
+        if named_in_strings(module, word) or module.source.path.endswith(".pyi"):
             return []
         tokens = module.source.tokens(word)
         imports = [each for each in module.imports if each.loads.endswith(f".{word}")]

@@ -8,7 +8,7 @@ from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.api import is_library, is_private
 from correct.remedies.edits import Edit, Plan, Replace, span_of
-from correct.remedies.functions import Place, named_in_string
+from correct.remedies.functions import Place, named_in_strings
 from correct.remedies.lint import proven_rule
 from correct.remedies.project import Project
 from correct.remedies.reasons import proposal
@@ -45,7 +45,7 @@ def make_private(mistake: MistakeClass, project: Project) -> Plan | None:
 
 def _renames(module: Module, name: str) -> Iterator[Edit]:
     package, _, word = name.rpartition(".")
-    if named_in_string(module, word) or any(
+    if named_in_strings(module, word) or any(
         name in each.text() for each in module.source.root.find_all(kind="string_content")
     ):
         raise DeclinedError(f"{module.source.path} may name `{name}` in a string.")

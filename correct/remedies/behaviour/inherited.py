@@ -20,8 +20,9 @@ MAX_NEW_TESTS = 8  # a commit with more is a feature, and its tests are not abou
 
 def take_test_from_fix(mistake: MistakeClass, project: Project) -> Plan | None:
     root = project.snapshot.root
-    undone = [e.example for e in islice(relapses(mistake, project), MAX_FIXES)]
-    commits = [e.commit for e in undone if e.commit and role_of(e.path) == "source"]
+    undone = (each.example for each in relapses(mistake, project))
+    in_code = (each.commit for each in undone if each.commit and role_of(each.path) == "source")
+    commits = list(islice(in_code, MAX_FIXES))
     if root is None or not commits:
         raise DeclinedError("No past fix still stands in a form that could be undone for a test.")
     added = [each for each in added_tests(root, commits) if len(each[1]) <= MAX_NEW_TESTS]

@@ -1,6 +1,9 @@
 """A value that must pass through a helper gets a `NewType` that only the helper makes."""
 
+import re
 from collections.abc import Iterator
+
+from ast_grep_py import SgNode
 
 from correct.records.example import Example
 from correct.records.mistake import MistakeClass
@@ -12,9 +15,9 @@ from correct.remedies.history import calls_after, last_word, past_fixes
 from correct.remedies.importing import reach
 from correct.remedies.project import Project
 from correct.remedies.reasons import proposal
-from correct.remedies.types.signatures import internal_function
+from correct.remedies.types.signatures import all_calls, internal_function
 from correct.syntax.assertions.discovery import parts_of
-from correct.syntax.calls import Call
+from correct.syntax.calls import Call, enclosing_function
 from correct.syntax.names import Module
 from correct.syntax.source import Source, line_of
 
@@ -50,6 +53,11 @@ def use_newtype(mistake: MistakeClass, project: Project) -> Plan | None:
             f"The results of `{helper.word}` go to no internal function with a `{base}` parameter."
         )
         raise DeclinedError(why, proposal(mistake, sketch))
+    for sink, parameter in sinks:
+        for use, call in all_calls(project, sink):
+            if not _comes_from(helper, sink.argument(call, parameter)):
+                why = f"{use} hands `{sink.word}` a value that is not seen to pass `{helper.word}`."
+                raise DeclinedError(why, proposal(mistake, sketch))
     if any(project.mentioning(name)):
         raise DeclinedError(f"The name `{name}` is taken.")
     new_type, imports = reach(project, helper, "typing.NewType")
@@ -85,6 +93,16 @@ def _sinks(
         for slot in slots:
             if call.argument(*slot) == inner.node and (parameter := sink.parameter(*slot)):
                 yield sink, parameter
+
+
+def _comes_from(helper: Function, value: SgNode | None) -> bool:
+    """Directly, or by way of a local. The checker has the last word."""
+    if value is None:
+        return False
+    made = rf"([\w.]+\.)?{helper.word}\("
+    scope = (enclosing_function(value) or value.ancestors()[-1]).text()
+    assigned = re.search(rf"\b{re.escape(value.text())} = {made}", scope)
+    return bool(assigned or re.match(made, value.text()))
 
 
 def _branded_returns(helper: Function, name: str) -> Iterator[Edit]:

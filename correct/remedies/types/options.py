@@ -12,13 +12,14 @@ from correct.remedies.types.config import with_option
 
 UNBOUND = re.compile(r"UnboundLocalError|before assignment|unbound (local|variable|name)", re.I)
 UNBOUND_CODES = ("F821", "F823")
-DROPPED_CODES = ("RUF006",)
+RUFF_FAULTS = {"RUF006": "dropped", "DTZ003": "deprecated", "DTZ004": "deprecated"}
 OPTIONS: Mapping[str, Mapping[str, str]] = {
     "dropped": {
         "mypy": "unused-awaitable",
         "pyright": "reportUnusedCoroutine",
         "ty": "unused-awaitable",
     },
+    "deprecated": {"mypy": "deprecated", "pyright": "reportDeprecated", "ty": "deprecated"},
     "unbound": {
         "mypy": "possibly-undefined",
         "pyright": "reportPossiblyUnboundVariable",
@@ -34,7 +35,7 @@ def turn_on_option(mistake: MistakeClass, project: Project) -> Plan | None:
     checker = find_checker(project)
     option = OPTIONS[fault][checker.family]
     data = project.snapshot.read(checker.config)
-    if option.encode() in data:
+    if re.search(rb"""(?m)^[^#\n]*(?<![\w-])%b["']?\s*([,=:\]]|$)""" % option.encode(), data):
         raise DeclinedError(f"{checker.config} has already settled `{option}`.")
     files = {checker.config: with_option(checker, data, option)}
     return Plan(f"Turn on {checker.name}'s {option}", files=files, ratchet=True)
@@ -43,8 +44,8 @@ def turn_on_option(mistake: MistakeClass, project: Project) -> Plan | None:
 def _fault(mistake: MistakeClass) -> str | None:
     code = mistake.subject if mistake.shape == "ruff" else ""
     is_task = mistake.shape == "keep" and mistake.subject.endswith(("_task", "_future"))
-    if mistake.shape == "await" or is_task or code in DROPPED_CODES:
-        return "dropped"
+    if mistake.shape == "await" or is_task or code in RUFF_FAULTS:
+        return RUFF_FAULTS.get(code, "dropped")
     said = [any(UNBOUND.search(e.text) for e in each.evidence) for each in mistake.incidents]
     # Most undefined names are plain typos, which every checker already rejects.
     return "unbound" if sum(said) >= (1 if code in UNBOUND_CODES else 2) else None

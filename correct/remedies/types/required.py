@@ -1,21 +1,25 @@
 """A parameter that callers keep forgetting becomes required and keyword-only."""
 
-from ast_grep_py import SgNode
+import re
 
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
+from correct.remedies.api import PACKAGING
 from correct.remedies.checkers import find_checker
-from correct.remedies.edits import Edit, PassByKeyword, Plan, RequireKeyword, span_of
-from correct.remedies.functions import Function, Parameter, Place, named_in_string
+from correct.remedies.edits import Edit, PassByKeyword, Plan, Replace, RequireKeyword, span_of
+from correct.remedies.functions import Function, Parameter, Place
+from correct.remedies.importing import reach
 from correct.remedies.project import Project
 from correct.remedies.reasons import count
-from correct.remedies.types.signatures import all_calls, internal_function
+from correct.remedies.types.signatures import all_calls, internal_function, refuse_hidden_calls
 from correct.roles import role_of
 from correct.syntax.calls import Call
 from correct.syntax.declarations import string_value
 from correct.syntax.source import line_of
 
 CONSTANTS = {"none", "true", "false", "integer", "float"}
+EMPTY = {"()": "()", "field(default_factory=dict)": "{}", "field(default_factory=list)": "[]"}
+HAS_KW_ONLY = re.compile(r"""python(_requires)?\s*=\s*["']?[>^~=]+\s*3\.[1-9]\d""")
 MAX_CALLS_CHANGED = 40
 
 
@@ -30,19 +34,29 @@ def require_parameter(mistake: MistakeClass, project: Project) -> Plan | None:
     if parameter.kind == "either" and any(each.kind == "*" for each in function.parameters):
         raise DeclinedError(f"`*args` follows `{name}`, so it cannot become keyword-only.")
     find_checker(project)
-    _refuse_hidden_calls(project, function)
+    refuse_hidden_calls(project, function)
+    calls = all_calls(project, function)
     changes = {
-        use: _passing(function, parameter, use, call) for use, call in all_calls(project, function)
+        use: edit for use, call in calls if (edit := _passing(function, parameter, use, call))
     }
-    edits: list[Edit] = [each for each in changes.values() if each]
-    if len(edits) > MAX_CALLS_CHANGED:
-        raise DeclinedError(f"{len(edits)} calls of `{function.word}` would have to change.")
-    defaulted = [use for use, edit in changes.items() if edit and edit.extra]
+    if len(changes) > MAX_CALLS_CHANGED:
+        raise DeclinedError(f"{len(changes)} calls of `{function.word}` would have to change.")
     return Plan(
         f"Make {name} a required keyword of {function.word}",
-        (RequireKeyword(function.path, line_of(function.node), name), *edits),
-        notes=_notes(parameter, defaulted),
+        (*_without_default(project, function, parameter), *changes.values()),
+        notes=_notes({use: edit.extra for use, edit in changes.items() if edit.extra}),
     )
+
+
+def _without_default(project: Project, function: Function, parameter: Parameter) -> list[Edit]:
+    if function.node != function.owner:
+        return [RequireKeyword(function.path, line_of(function.node), parameter.name)]
+    if not parameter.default or _default(parameter) is None:
+        raise DeclinedError(f"The field `{parameter.name}` has more than a plain default.")
+    if not any(HAS_KW_ONLY.search(project.text(each)) for each in PACKAGING):
+        raise DeclinedError("A keyword-only field needs Python 3.10, which is not required here.")
+    field, imports = reach(project, function, "dataclasses.field")
+    return [Replace(function.path, span_of(parameter.default), f"{field}(kw_only=True)"), *imports]
 
 
 def _passing(
@@ -54,19 +68,14 @@ def _passing(
     is_given = function.argument(call, parameter) is not None
     if is_given and not names:
         return None
-    if not function.accepts(len(call.positional), set(call.keywords)) or not _is_ours(
-        function, use
-    ):
+    is_valid = function.accepts(len(call.positional), set(call.keywords))
+    if not is_valid or not _is_ours(function, use):
         raise DeclinedError(f"The call at {use} may be of another `{function.word}`.")
     if any(each.kind() == "generator_expression" for each in call.positional):
         raise DeclinedError(f"The call at {use} takes a bare generator.")
-    if not is_given and not _is_constant(parameter.default):
-        raise DeclinedError(
-            f"The default of `{parameter.name}` is no constant that {use} could pass."
-        )
-    extra = (
-        "" if is_given or not parameter.default else f"{parameter.name}={parameter.default.text()}"
-    )
+    if not is_given and _default(parameter) is None:
+        raise DeclinedError(f"The default of `{parameter.name}` is no constant for {use} to pass.")
+    extra = "" if is_given else f"{parameter.name}={_default(parameter)}"
     return PassByKeyword(use.path, span_of(call.node), index, names, extra)
 
 
@@ -75,7 +84,7 @@ def _is_ours(function: Function, use: Place) -> bool:
     receiver = use.node.field("object")
     if not function.is_method or receiver is None:
         return True
-    if receiver.text().rpartition(".")[2][:1].isupper() and "(" not in receiver.text():
+    if receiver.text().rpartition(".")[2].lstrip("_")[:1].isupper() and "(" not in receiver.text():
         return bool({"classmethod", "staticmethod"} & set(function.decorators))
     owner = function.dotted.split(".")[-2]
     is_near = use.module is function.module or bool(use.module.source.tokens(owner))
@@ -83,47 +92,20 @@ def _is_ours(function: Function, use: Place) -> bool:
     return function.word.startswith("_") or (is_near and (is_self or "_" in function.word))
 
 
-def _refuse_hidden_calls(project: Project, function: Function) -> None:
-    if function.owner and function.is_method and _may_override(project, function):
-        raise DeclinedError(f"`{function.word}` may override a method that a library calls.")
-    if function.owner and not function.is_method and "cls(" in function.owner.text():
-        raise DeclinedError(f"`{function.word}` also builds itself through `cls`.")
-    for module in project.mentioning(function.word):
-        place = named_in_string(module, function.word)
-        # In a test this is a mock's patch, and the tests are about to be run.
-        if place and role_of(place.path) != "test" and not _is_declaration(place.node):
-            raise DeclinedError(f"{place} names `{function.word}` in a string, and may call it so.")
+def _default(parameter: Parameter) -> str | None:
+    """The default as code that means the same anywhere."""
+    node = parameter.default
+    if node and (node.kind() in CONSTANTS or string_value(node) is not None):
+        return node.text()
+    return EMPTY.get(node.text()) if node else None
 
 
-def _may_override(project: Project, function: Function) -> bool:
-    bases = function.owner.field("superclasses") if function.owner else None
-    names = {
-        name
-        for each in (bases.children() if bases else ())
-        for name in function.module.meanings(each)
-    }
-    return any(
-        not project.locate(each) and not each.startswith(("abc.", "typing.", "object"))
-        for each in names
-    )
-
-
-def _is_declaration(node: SgNode) -> bool:
-    return any(e.kind() == "type" or e.text().startswith("__all__") for e in node.ancestors()[:4])
-
-
-def _is_constant(node: SgNode | None) -> bool:
-    return node is not None and (
-        node.kind() in CONSTANTS or node.text() == "()" or string_value(node) is not None
-    )
-
-
-def _notes(parameter: Parameter, defaulted: list[Place]) -> tuple[str, ...]:
-    outside_tests = [str(each) for each in defaulted if role_of(each.path) != "test"]
-    if not outside_tests or not parameter.default:
+def _notes(defaulted: dict[Place, str]) -> tuple[str, ...]:
+    places = [each for each in defaulted if role_of(each.path) != "test"]
+    if not places:
         return ()
     return (
-        f"To behave as before, {count(len(outside_tests), 'call')} outside the tests now spell out "
-        f"`{parameter.name}={parameter.default.text()}`. Each may be this same mistake: "
-        f"{', '.join(outside_tests)}.",
+        f"To behave as before, `{defaulted[places[0]]}` is now spelt out in "
+        f"{count(len(places), 'call')} outside the tests. Each may be this same mistake: "
+        f"{', '.join(map(str, places))}.",
     )

@@ -1,29 +1,41 @@
 """Finds the internal function whose signature a recipe may tighten, and all its calls."""
 
+import re
+from collections.abc import Iterator
+
+from ast_grep_py import SgNode
+
 from correct.records.remedy import DeclinedError
 from correct.remedies.api import require_internal
 from correct.remedies.functions import (
     PLAIN_DECORATORS,
     Function,
     Place,
-    definitions_of,
     find_function,
+    member,
+    named_in_strings,
     uses_of,
 )
 from correct.remedies.project import Project
+from correct.roles import role_of
+from correct.syntax.assertions.discovery import bases_of
 from correct.syntax.calls import Call, call_of
 
 MOCK_WORDS = ("assert_", "call_", "called", "await_", "return_value", "side_effect", "reset_mock")
+TYPE_CALLS = ("isinstance(", "issubclass(", "TypeVar(", "cast(", "typing.")
+BUILDS_ITSELF = re.compile(r"\b(cls|type\(self\)|__class__)\(")
+HARMLESS_BASES = ("abc.", "typing.", "object")
 
 
 def internal_function(project: Project, name: str, sketch: str) -> Function:
     function = find_function(project, name)
     if function is None:
         raise DeclinedError(f"`{name}` is not one function that this project defines.")
-    if odd := [each for each in function.decorators if each not in PLAIN_DECORATORS]:
+    allowed = {*PLAIN_DECORATORS, "dataclass"}
+    if odd := [each for each in function.decorators if each not in allowed]:
         raise DeclinedError(f"`{function.word}` is decorated with `{odd[0]}`, which may call it.")
-    if function.is_method and len(list(definitions_of(project, function.word))) > 1:
-        raise DeclinedError(f"More than one function is named `{function.word}`.")
+    if function.is_method and find_function(project, f"*.{function.word}") is None:
+        raise DeclinedError(f"More than one method is named `{function.word}`.")
     if f"{function.path}i" in project.sources:
         raise DeclinedError(f"The signature of `{function.word}` is repeated in a stub.")
     require_internal(project, function, sketch)
@@ -33,7 +45,7 @@ def internal_function(project: Project, name: str, sketch: str) -> Function:
 def all_calls(project: Project, function: Function) -> list[tuple[Place, Call]]:
     """Declines if any use hides the arguments that it gives."""
     calls = []
-    for use in uses_of(project, function):
+    for use in _callees(project, function):
         call = call_of(use.node)
         if call and not call.splats:
             calls.append((use, call))
@@ -45,14 +57,48 @@ def all_calls(project: Project, function: Function) -> list[tuple[Place, Call]]:
     return calls
 
 
+def refuse_hidden_calls(project: Project, function: Function) -> None:
+    word, owner = function.word, function.owner
+    if owner and function.is_method:
+        bases = (name for each in bases_of(owner) for name in function.module.meanings(each))
+        if any(not project.locate(e) and not e.startswith(HARMLESS_BASES) for e in bases):
+            raise DeclinedError(f"`{word}` may override a method that a library calls.")
+    elif owner and BUILDS_ITSELF.search(owner.text()):
+        raise DeclinedError(f"`{word}` also builds itself without using its name.")
+    for module in project.mentioning(word):
+        if re.search(rf"\bcase .*\b{word}\(", module.source.text):
+            raise DeclinedError(f"{module.source.path} matches `{word}` against a pattern.")
+        for place in named_in_strings(module, word):
+            # In a test this is a mock's patch, and the tests are about to be run.
+            if role_of(place.path) != "test" and not _is_declaration(place.node):
+                raise DeclinedError(f"{place} names `{word}` in a string, and may call it so.")
+
+
+def _callees(project: Project, function: Function) -> Iterator[Place]:
+    """Its uses, where a subclass stands for its calls of `super().__init__`."""
+    for use in uses_of(project, function):
+        subclass = use.node.ancestors()[1:2]
+        if not subclass or subclass[0].kind() != "class_definition":
+            yield use
+        elif bases_of(subclass[0]) == [use.node] and (own := member(subclass[0], "__init__")):
+            inits = own.find_all(kind="attribute", regex=r"^super\(.*\)\.__init__$")
+            yield from (Place(use.module, each) for each in inits)
+        else:
+            raise DeclinedError(f"The subclass at {use} inherits the constructor, or mixes it in.")
+
+
 def _is_harmless(use: Place, function: Function) -> bool:
-    """An annotation, a test of a class, or a test's mock in a method's place."""
+    """A type, a constant of a class, or a test's mock in a method's place."""
     parent = use.node.parent() or use.node
-    if any(each.kind() == "type" for each in use.node.ancestors()):
-        return True
+    attribute = (parent.field("attribute") or use.node).text() if parent.field("object") else ""
     if function.is_method:
-        attribute = parent.field("attribute")
-        is_mock = attribute and attribute.text().startswith(MOCK_WORDS)
-        return bool(is_mock) or parent.field("left") == use.node
-    outer = next((each for each in use.node.ancestors() if each.kind() == "call"), use.node)
-    return function.owner is not None and outer.text().startswith(("isinstance(", "issubclass("))
+        return attribute.startswith(MOCK_WORDS) or parent.field("left") == use.node
+    return function.owner is not None and (attribute.isupper() or _is_declaration(use.node))
+
+
+def _is_declaration(node: SgNode) -> bool:
+    call = next((each for each in node.ancestors() if each.kind() == "call"), node)
+    return call.text().startswith(TYPE_CALLS) or any(
+        each.kind() == "type" or (each.kind() == "assignment" and each.text().startswith("__all__"))
+        for each in node.ancestors()
+    )
