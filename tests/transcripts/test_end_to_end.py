@@ -1,12 +1,11 @@
 """From conversations to a rule that stops the mistake, with no model."""
 
+import json
 import re
 
 import pytest
 
 from conversations import PROJECT, save, sleepy
-from correct.evidence.transcripts import gather
-from correct.pipeline.audit import AuditOptions, audit
 
 RULE = "no-time-sleep"
 
@@ -18,13 +17,43 @@ def talks(repo):
     return [save(sleepy(), repo.root, days_ago=9), save(other, repo.root, "two", kind="codex")]
 
 
+def classes(repo, *options):
+    return json.loads(repo.correct("audit", "--format", "json", *options).stdout)["classes"]
+
+
+def assert_the_rule_stops_the_next_mistake(repo):
+    repo.git("merge", "-q", "rules")
+    assert [repo.correct(gate).exit_code for gate in ("prove", "scan")] == [0, 0]
+    repo.write({"app/late.py": "import time\n\ntime.sleep(2)\n"})
+    result = repo.correct("scan")
+    assert result.exit_code == 1
+    assert "clock.wait" in result.stdout
+
+
 def test_the_same_correction_in_two_conversations_is_a_proven_class(repo, talks):
-    assert audit(repo.root).classes == ()
-    assert audit(repo.root, AuditOptions(extra=gather(repo.root, talks[0]) * 2)).classes == ()
-    (found,) = audit(repo.root, AuditOptions(extra=gather(repo.root, None))).classes
-    assert (found.id, found.proof.verdict, found.proof.caught) == (RULE, "proven", 2)
-    assert [each.source for each in found.incidents] == ["transcript", "transcript"]
+    assert classes(repo) == []
+    assert classes(repo, "--transcripts", str(talks[0])) == []
+    (found,) = classes(repo, "--transcripts")
+    proof = found["proof"]
+    assert (found["id"], proof["verdict"], proof["caught"]) == (RULE, "proven", 2)
+    assert [each["source"] for each in found["incidents"]] == ["transcript", "transcript"]
     assert repo.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_a_named_class_lands_straight_from_the_conversations(repo, talks):
+    assert repo.correct("fix", RULE, "--branch", "rules", "--transcripts").exit_code == 0
+    for file in talks:
+        file.unlink()
+    assert_the_rule_stops_the_next_mistake(repo)
+
+
+@pytest.mark.parametrize("options", [(), ("--top", "1")])
+def test_nothing_from_a_conversation_is_committed_unless_its_class_is_named(repo, talks, options):
+    before = repo.git("for-each-ref")
+    result = repo.correct("fix", *options, "--transcripts")
+    assert result.exit_code == 2
+    assert "correct audit --transcripts" in result.stderr
+    assert repo.git("for-each-ref") == before
 
 
 def test_approved_corrections_land_as_a_rule_that_stops_the_next_one(repo, talks):
@@ -34,9 +63,4 @@ def test_approved_corrections_land_as_a_rule_that_stops_the_next_one(repo, talks
         file.unlink()
     repo.commit()
     assert repo.correct("fix", RULE, "--branch", "rules").exit_code == 0
-    repo.git("merge", "-q", "rules")
-    assert [repo.correct(gate).exit_code for gate in ("prove", "scan")] == [0, 0]
-    repo.write({"app/late.py": "import time\n\ntime.sleep(2)\n"})
-    result = repo.correct("scan")
-    assert result.exit_code == 1
-    assert "clock.wait" in result.stdout
+    assert_the_rule_stops_the_next_mistake(repo)
