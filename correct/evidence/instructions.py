@@ -2,8 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from correct.git.snapshots import Snapshot
@@ -27,10 +27,17 @@ DIRECTIVE = re.compile(
     re.IGNORECASE,
 )
 SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?][*_)]*\s+")
-QUALIFIES = re.compile(r"\W*(?:only )?(?:except|unless|instead)", re.IGNORECASE)
+QUALIFIES = re.compile(r"\W*(?:only )?(?:except(?:ions?\W*:|\b)|unless|instead)", re.IGNORECASE)
 SCOPE_KEY = re.compile(r"^(?:globs|applyTo|paths):(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
 ABOUT_TESTS = re.compile(r"(?:writing |unit )?test(?:s|ing)(?: \w+)?", re.IGNORECASE)
-OF_RULES = re.compile(r"\b(?:style|conventions|rules|lint\w*|quality|changelog|prs)\b", re.I)
+OF_RULES = re.compile(
+    r"\b(?:style|conventions|rules|standards|guidelines|principles|lint\w*|quality|changelog|prs)\b",
+    re.IGNORECASE,
+)
+# An entry in a list of parameters, such as "`timeout` (default: 5): ..." or "`done` - ...".
+REFERENCE = re.compile(r"`\w+`\W{0,3}(?:\((?:default|required|optional)|: | - )")
+COMMAND = re.compile(r"\b(?:must|do not|don['\u2019]t|avoid)\b|^\S+\W+(?:never|always)\b", re.I)
+SHIPPED = re.compile(r"(?:^|/)(?:templates?|fixtures|testdata)/")  # for others, not this project
 EVERYTHING = {"*", "**", "**/*"}
 FOR_AGENTS = re.compile(
     r"(?:^|/)\.(?:agents?|claude|cursor|ai)/|(?:^|/)(?:style|conventions)", re.I
@@ -68,7 +75,11 @@ def gather(snapshot: Snapshot, settings: Settings) -> list[Evidence]:
 def read_statements(files: AgentFiles, settings: Settings) -> list[Statement]:
     """All that the instruction files say, but for our own table."""
     excluded = matcher(settings.exclude)
-    known = [path for path in files.known if role_of(path) != "foreign" and not excluded(path)]
+    known = [
+        path
+        for path in files.known
+        if role_of(path) != "foreign" and not excluded(path) and not SHIPPED.search(path)
+    ]
     # A generator's output only repeats its source.
     known = [path for path in known if path.startswith(GENERATORS)] or known
     named = files.existing(*settings.instructions, *sorted(known, key=lambda p: p.count("/")))
@@ -80,7 +91,7 @@ def read_statements(files: AgentFiles, settings: Settings) -> list[Statement]:
         statement
         for path, folder in folders.items()
         if (document := files.document(path))
-        for statement in _statements(path, document, folder)
+        for statement in _with_exceptions(_statements(path, document, folder))
     ]
 
 
@@ -105,21 +116,42 @@ def _statements(path: str, document: Document, folder: str) -> Iterator[Statemen
     table = range(min(markers), max(markers)) if markers else ()
     places = ", ".join(f"`{each}`" for each in _globs(document) or filter(None, [folder]))
     scope = f"In {places}: " if places else ""
-    section, lists_rules = "", False
+    section = ""
+    of_rules: dict[str, bool] = {}  # for each heading above, by its tag
+    reference_level = 0
     tokens = document.tokens
     for index, token in enumerate(tokens):
         if token.type != "inline" or not token.map or token.map[0] in table:
             continue
         if tokens[index - 1].type == "heading_open":
             section = "In tests: " if ABOUT_TESTS.fullmatch(token.content) else ""
-            lists_rules = bool(OF_RULES.search(token.content))
+            tag = tokens[index - 1].tag
+            # A title such as "Guidelines" stands over descriptions too.
+            of_rules = {above: said for above, said in of_rules.items() if "h1" < above < tag}
+            of_rules[tag] = bool(OF_RULES.search(token.content))
             if not STRONG.search(token.content):
                 continue
-        if NOTE_COMMAND not in token.content:
-            for offset, words in _split(token.content):
-                is_item = lists_rules and token.level > 1 and tokens[index - 1].tag == "p"
-                is_rule = is_item or bool(DIRECTIVE.search(CODE_SPAN.sub("code", words)))
-                yield Statement(path, token.map[0] + offset + 1, words, scope + section, is_rule)
+        if not 0 < reference_level < token.level:
+            reference_level = token.level if REFERENCE.match(token.content) else 0
+        is_item = any(of_rules.values()) and tokens[index - 2].type == "list_item_open"
+        before_code = any(each.type == "fence" for each in tokens[index + 2 : index + 3])
+        for offset, words in () if NOTE_COMMAND in token.content else _split(token.content):
+            # In a manual, "use" and "add" tell what can be done, and not what has to be.
+            is_manual = before_code and words.endswith(":")
+            cue = COMMAND if reference_level else STRONG if is_manual else DIRECTIVE
+            is_rule = is_item or bool(cue.search(CODE_SPAN.sub("code", words)))
+            yield Statement(path, token.map[0] + offset + 1, words, scope + section, is_rule)
+
+
+def _with_exceptions(statements: Iterable[Statement]) -> list[Statement]:
+    """An exception in a paragraph or an item of its own belongs to the rule before it."""
+    joined: list[Statement] = []
+    for each in statements:
+        if joined and joined[-1].is_rule and QUALIFIES.match(each.words):
+            joined[-1] = replace(joined[-1], words=f"{joined[-1].words.rstrip('.')}. {each.words}")
+        else:
+            joined.append(each)
+    return joined
 
 
 def _globs(document: Document) -> list[str]:

@@ -12,6 +12,7 @@ from correct.globs import matcher
 from correct.records.rule import Rule
 from correct.rulebook.subjects import overlaps
 from correct.scan.enforcement import CI_FILES, HOOK_FILES, TASK_FILES
+from correct.syntax.layout import is_python
 from correct.syntax.markdown import CODE_SPAN
 
 TOOL = re.compile(
@@ -22,6 +23,13 @@ SAYS_ENFORCED = re.compile(
     r"\b(?:enforced (?:by|via|in)|(?:hook|CI|linter|check) (?:enforces|rejects|blocks|requires))\b"
 )
 CAVEAT = re.compile(r"\b(?:not|n't|nothing|no)\b\W+(?:\w+\W+){0,2}(?:enforce|reject|block)")
+RUFF_CODES = {
+    "no-print": "T201",
+    "no-eval": "S307",
+    "no-exec": "S102",
+    "no-os-path": "PTH118",
+    "line-length": "E501",
+}
 
 
 class Enforcers:
@@ -50,12 +58,14 @@ class Enforcers:
         return "", hooks and f"pre-commit runs {hooks} on those files, which may cover a part"
 
     def _hooks_on(self, words: str) -> Iterator[str]:
-        """The hooks that single out a file which the words name."""
+        """The hooks that single out a file which the words name. One for code is too general."""
         named = (span[2] for span in CODE_SPAN.finditer(words) if " " not in span[2])
         paths = [each for each in named if not each.endswith((".toml", ".lock"))]  # mere asides
         for name, files in self._hooks:
             if any(files.search(path) and not files.search(_stranger(path)) for path in paths):
-                yield name
+                code = filter(files.search, filter(is_python, self._snapshot.paths))
+                if set(code) <= set(paths):
+                    yield name
 
     @cached_property
     def _hooks(self) -> list[tuple[str, re.Pattern[str]]]:
@@ -87,6 +97,5 @@ def _stranger(path: str) -> str:
 
 def _in_ruff(check: Rule) -> Rule:
     """The ruff rule that does the same, where a project's own settings may have turned it on."""
-    codes = {"no-print": "T201", "no-eval": "S307", "no-exec": "S102", "line-length": "E501"}
-    code = codes.get(check.id)
+    code = RUFF_CODES.get(check.id)
     return replace(check, kind="ruff", options={"code": code}) if code else check

@@ -15,7 +15,7 @@ HEADINGS = {
     "enforceable": "Nothing enforces these, but a check could",
     "enforced": "Enforced",
     "prose": "Nothing enforces these, and no check could be stated",
-    "description": "Not rules, but they name what is gone",
+    "description": "Not rules, but they name what the repository lacks",
 }
 
 
@@ -60,7 +60,7 @@ def _row(row: Written) -> Iterator[str]:
             "" if row.enforced_by else f"{check.id} ({check.kind}{scope}). {check.says}"
         )
         facts["today"] = broken if row.breaks else "nothing breaks it"
-    facts |= {"but": row.remark, "gone": ", ".join(row.gone)}
+    facts |= {"but": row.remark, "not in the repository": ", ".join(row.gone)}
     yield from (_filled(f"{label}: {fact}", "      ") for label, fact in facts.items() if fact)
 
 
@@ -85,7 +85,7 @@ def _summary(rows: Sequence[Written]) -> str:
     summary = (
         f"{counted(len(statuses), 'written rule')}: {statuses.count('enforced')} enforced, "
         f"{statuses.count('enforceable')} enforceable, {statuses.count('prose')} prose. "
-        f"Statements that name what is gone: {sum(bool(row.gone) for row in rows)}."
+        f"Statements that name something missing: {sum(bool(row.gone) for row in rows)}."
     )
     command = f"correct fix {' '.join(dict.fromkeys(broken))}"
     advice = "Only a real violation proves a check, and `fix` lands only what is proven"

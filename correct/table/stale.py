@@ -7,6 +7,7 @@ import sys
 from functools import cached_property
 from urllib.parse import unquote
 
+from correct.git.links import Unlisted
 from correct.git.snapshots import Snapshot
 from correct.globs import matcher
 from correct.roles import role_of
@@ -23,7 +24,7 @@ WARNS = re.compile(
     r"(?:\b(?:not|never|no|avoid|instead of|rather than|deprecated|removed)|n't)\b[^.;]*$", re.I
 )
 MADE_UP = re.compile(
-    r"foo|bar\b|baz|xxx|example|private|_name\b|(?:^|[/_])(?:my|your|some|new)[_A-Z-]|path/to|\.\.\.|(?:^|/)\d",
+    r"foo|bar\b|baz|xxx|example|private|_name\b|name_?here|(?:^|[/_])(?:my|your|some|new)[_A-Z-]|path/to|\.\.\.|(?:^|/)\d",
     re.IGNORECASE,
 )
 FILE_SUFFIXES = {*BY_SUFFIX, "toml", "cfg", "ini", "txt", "rst", "mdc", "mdx", "sql"}
@@ -34,6 +35,7 @@ MAX_FILE_BYTES = 2_000_000
 class Inventory:
     def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
         self._snapshot = snapshot
+        self._follow = Unlisted(snapshot).follow
         self._ours = tuple(settings.path(name) for name in ("rules", "fixtures", "findings.jsonl"))
 
     def gone(self, words: str, source: str) -> list[str]:
@@ -92,7 +94,8 @@ class Inventory:
     def _has_path(self, path: str) -> bool:
         name = posixpath.normpath(path)
         is_elsewhere = name.split("/")[0] in (".", "..")
-        return is_elsewhere or f"/{name}/" in self._listing or self._ignored(path)
+        real = self._follow(name) or name
+        return is_elsewhere or f"/{real}/" in self._listing or self._ignored(path)
 
     @cached_property
     def _listing(self) -> str:

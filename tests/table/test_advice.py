@@ -28,6 +28,7 @@ FILES = {
     "app/tools/web.py": "import logging\nlogger = logging.getLogger()\nlogger.warn('x')\n",
     "app/ui/__init__.py": "",
     "app/ui/page.py": "from app.net import get_b\n" + "get_b()\n" * 5,
+    "examples/demo.py": "",
     "tests/tools/test_web.py": "import asyncio\n",
 }
 SNAPSHOT = MemorySnapshot({path: dedent(text).encode() for path, text in FILES.items()})
@@ -52,6 +53,14 @@ SLEEP = {"name": "time.sleep"}
         "you used time.sleep again, use clock.wait",
         "nit: could you use `clock.wait` instead of `time.sleep` here?",
         "I told you to use clock.wait rather than time.sleep because tests hang",
+        "you used time.sleep instead of clock.wait",
+        "You're using time.sleep instead of clock.wait again",
+        "I should have used clock.wait instead of time.sleep",
+        "I used time.sleep; the user wants clock.wait instead",
+        "The user asked me to use clock.wait rather than the blocking time.sleep.",
+        "why did you use time.sleep? use clock.wait",
+        "switch from time.sleep to clock.wait",
+        "Prefer clock.wait to time.sleep",
     ],
 )
 def test_one_mistake_in_any_wording_is_one_rule(text):
@@ -65,6 +74,8 @@ def test_one_mistake_in_any_wording_is_one_rule(text):
     [
         "Keep functions short.",
         "Don't use time.sleep instead of clock.wait",
+        "I used time.sleep instead of clock.wait",
+        "remove the time.sleep",
         "Why use clock.wait instead of time.sleep?",
         "No need to use clock.wait instead of time.sleep",
         "Don't call `time.sleep` before `fetch`",
@@ -169,6 +180,40 @@ def test_what_is_conditional_local_or_unknown_is_no_rule(text):
             "import subprocess; subprocess.run(c, shell=True)",
             "import subprocess; subprocess.run(c)",
         ),
+        ("no type: ignore", "no-type-ignore", "a.py", "x # type: ignore", "x"),
+        ("don't print", "no-print", "a.py", "print(1)", "log(1)"),
+        ("set encoding when opening files", "open-needs-encoding", "a.py", "open(p)", "f()"),
+        ("Use absolute imports", "no-relative-imports", "a.py", "from . import b", "import b"),
+        ("No test classes", "no-test-classes", "a.py", "class TestA: ...", "class Fake: ..."),
+        ("don't swallow errors", "ruff-s110", "a.py", "try: f()\nexcept Exception: pass", "f()"),
+        (
+            "Use `int | None` instead of `Optional[int]`",
+            "ruff-up045",
+            "a.py",
+            "from typing import Optional\nx: Optional[int]",
+            "x: int | None",
+        ),
+        (
+            "use `list[str]`, not `List[str]`",
+            "ruff-up006",
+            "a.py",
+            "from typing import List\nx: List[int]",
+            "x: list[int]",
+        ),
+        (
+            "Keep a reference to asyncio.create_task",
+            "ruff-ruf006",
+            "a.py",
+            "import asyncio; asyncio.create_task(f())",
+            "import asyncio; tasks.add(asyncio.create_task(f()))",
+        ),
+        (
+            "Always use `pathlib.Path` for path manipulation",
+            "no-os-path",
+            "a.py",
+            "import os; os.path.join(a, b)",
+            "import os; open(os.fspath(a))",
+        ),
         ("No bare `except:`", "ruff-e722", "a.py", "try: f()\nexcept: pass", "f()"),
         ("Avoid adding `# type: ignore` comments", "no-type-ignore", "a.py", "x #type:ignore", "x"),
     ],
@@ -187,7 +232,7 @@ def test_each_form_gives_a_check_that_works(text, rule_id, path, bad, good):
         ("Async testing: use anyio, not asyncio", ("tests/**",), ()),
         ("In `app/ui/`, never use print", ("app/ui/**",), ()),
         ("In `app/`: never use print in this folder", ("app/**",), ()),
-        ("Never use print in production code", (), ("tests/**",)),
+        ("Never use print in production code", (), ("tests/**", "examples/**")),
         ("Don't use `requests.get` outside `net.py`", (), ("app/net.py",)),
         ("Do not import `requests` directly; use `app.net`.", (), ("app/net.py",)),
         ("only app.net may import requests", (), ("app/net.py",)),
@@ -196,6 +241,11 @@ def test_each_form_gives_a_check_that_works(text, rule_id, path, bad, good):
 def test_places_become_paths(text, paths, exclude):
     rule = rule_from(text, SNAPSHOT)
     assert (rule.paths, rule.exclude) == (paths, exclude)
+
+
+def test_the_advice_keeps_its_await():
+    rule = rule_from("Use `await fetch(url)` instead of `requests.get`", SNAPSHOT)
+    assert rule.instead == "Use `await app.net.fetch(url)`."
 
 
 def offence(before, after=None, head="import time, requests\nfrom app import clock, net\n"):

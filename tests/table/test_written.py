@@ -52,6 +52,44 @@ def test_written_rules_are_sorted_and_fix_lands_a_broken_one(repo):
     assert statuses == ["description", "enforced", "enforceable", "enforced", "prose", "prose"]
 
 
+def test_a_manual_holds_no_rules_and_an_exception_stays_with_its_rule(repo):
+    guide = """
+        # Guidelines
+        ## Layout
+        - `AGENTS.md` is a link.
+        - `size` (default: 5): Keep this many.
+          - Use `None` for no limit.
+          - It must be positive.
+
+        Then wrap it:
+
+        ```
+        wrap(it)
+        ```
+
+        ## Standards
+
+        ### Waiting
+
+        - Short waits only.
+        - Never call `time.sleep`.
+          - Exception: in tests of timeouts.
+    """
+    (repo.root / "AGENTS.md").symlink_to("CLAUDE.md")
+    repo.commit({"CLAUDE.md": guide, "app/poll.py": FILES["app/poll.py"]})
+    assert audit(repo) == dict.fromkeys((6, 18, 19), ("prose", 0, []))
+
+
+def test_only_a_hook_that_singles_out_a_named_file_is_mentioned(repo):
+    hooks = "[{id: types, files: ^app/}, {id: fragments, files: ^changes/}]"
+    guide = "- Always update `app/poll.py`.\n- Always add `changes/1.rst`.\n"
+    repo.commit(
+        {**FILES, "AGENTS.md": guide, ".pre-commit-config.yaml": f"repos: [{{hooks: {hooks}}}]"}
+    )
+    said = repo.correct("table", "--audit").stdout
+    assert ("runs fragments" in said, "runs types" in said) == (True, False)
+
+
 def test_each_rule_keeps_the_scope_of_its_file_and_section():
     files = {
         "CLAUDE.md": "@docs/more.md\n\nSee [this](.agent/a.md) and [that](CONTRIBUTING.md).\n",
@@ -62,6 +100,7 @@ def test_each_rule_keeps_the_scope_of_its_file_and_section():
         ".cursor/rules/a.mdc": "---\nglobs: *.{ts,tsx}, ui/**\n---\nNever nest.",
         ".github/instructions/a.instructions.md": '---\napplyTo: "**"\n---\nNever rush.',
         "vendor/lib/AGENTS.md": "Never ours.",
+        "app/templates/AGENTS.md": "Never ours either.",
     }
     snapshot = MemorySnapshot({path: text.encode() for path, text in files.items()})
     assert {each.text for each in gather(snapshot, Settings())} == {

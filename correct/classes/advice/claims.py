@@ -27,7 +27,7 @@ from correct.classes.advice.wording import Wording
 @dataclass(frozen=True)
 class Claim:
     form: str  # as in FORMS, or "idiom"
-    wrong: tuple[str, ...] = ()  # for an idiom, its ruff code
+    wrong: tuple[str, ...] = ()  # for an idiom, its key
     right: str = ""
     keyword: str = ""
     places: tuple[str, ...] = ()  # where it holds
@@ -92,10 +92,10 @@ def _claim(clause: str, wording: Wording) -> Claim | None:
 def _readings(clause: str, wording: Wording) -> Iterator[tuple[Claim, str]]:
     """Each way to read the start of a clause, with the words that it leaves over."""
     whole = wording.restore(clause)
-    for code, pattern in IDIOM_PATTERNS:
+    for key, pattern in IDIOM_PATTERNS:
         if match := pattern.match(whole):
             ends = (n for n in range(len(clause) + 1) if wording.restore(clause[:n]) == match[0])
-            yield from ((Claim("idiom", (code,)), clause[end:]) for end in ends)
+            yield from ((Claim("idiom", (key,)), clause[end:]) for end in ends)
     for form, pattern in PATTERNS:
         if match := pattern.match(clause):
             yield _from(form, match, wording), clause[match.end() :]

@@ -8,7 +8,7 @@ from correct.classes.advice.wording import SLOT
 NOUN = (
     r"(?: (?:calls?|functions?|helpers?|modules?|methods?|library|package|statements?|layer"
     r"|arg(?:ument)?|kwarg|keyword(?: argument)?|param(?:eter)?|comments?|decorator|class"
-    r"|wrapper))?"
+    r"|wrapper|builtin))?"
 )
 NAME = rf"(?:{SLOT}|(?!(?:not|or|and|it|this|that|from|here|instead|we|you|with)\b)[a-z]\w*)"
 SEPARATOR = r"(?:,? (?:or|and|nor) |, (?=§)| / )"
@@ -22,17 +22,20 @@ PURPOSE = (
     r"|to (?:wait|sleep|log|debug)(?=$|,))"
 )
 PARTS = {
-    "WRONG": rf"(?:bare |any )?(?P<wrong>{NAMES})",
+    "WRONG": rf"(?:bare |any |blocking calls (?:like|such as) )?(?P<wrong>{NAMES})",
     "CODE": rf"(?P<wrong>{SLOT}(?:{SEPARATOR}{SLOT})*){NOUN}",
-    "RIGHT": rf"(?P<right>{NAME}){NOUN}(?: \w+(?= instead))??(?: from (?P<origin>{SLOT}))?",
+    "RIGHT": rf"(?:\w+'s )?(?P<right>{NAME}){NOUN}(?: \w+(?= instead))??"
+    rf"(?: from (?P<origin>{SLOT}))?",
     "KEYWORD": rf"(?P<keyword>{NAME}){NOUN}",
     "PLACES": rf"(?P<places>{PLACES})",
     "OWNER": rf"(?P<owner>{PLACES})",
-    "USE": r"(?:use|using|used|call|calling|prefer|go through|switch to|reach for)",
+    "USE": r"(?:use|using|have used|call|calling|prefer|go through|switch to|reach for)",
     "PASS": r"(?:pass|give|set|specify|provide|add|include|supply|have|use)(?:ing)?",
     "NEVER": r"(?:never|don'?t|do not|(?:must|should|may|can) ?(?:not|never)|shouldn't|can't|stop"
     r"|avoid|not to|not)",
     "BAN": r"(?:(?:never|don'?t|do not|avoid|stop) (?:use |using |write |add )?|no |forbidden:? )",
+    "ACCUSING": r"(?:why (?:did|do|are|would) you|you(?: keep| are|'re|(?= used| called))|this is"
+    r"|it(?: is|'s)) (?:use|used|using|call|called|calling)",
     "MUST": r"(?:must|should|has to|needs? to)(?: always)?",
 }
 # The first that fits is taken. With "use" and "pass", the offending code says what is wrong.
@@ -49,11 +52,14 @@ FORMS = (
     ("keyword", r"WRONG MUST be (?:called with|given|passed) KEYWORD"),
     ("keyword", r"call WRONG with KEYWORD"),
     ("keyword", r"(?P<wrong>open) files with KEYWORD"),
+    ("keyword", r"PASS KEYWORD when (?P<wrong>open)ing (?:text )?files?"),
     ("keyword", r"give CODE KEYWORD"),
+    ("keyword", r"CODE without KEYWORD (?:breaks|fails|hangs|is wrong)(?: \w+){0,3}"),
     ("await", r"(?:missing |forgot (?:to )?|add )?await(?: (?:on )?WRONG| this| it)?"),
     ("await", r"(?:this|it|WRONG) MUST be awaited"),
     ("with", r"USE WRONG (?:in|as) (?:with(?: block| statement)?|context manager)"),
     ("wrap", r"wrap WRONG (?:in|with) RIGHT"),
+    ("ban", r"ACCUSING WRONG (?:instead of|rather than|and not) RIGHT"),
     ("ban", r"NEVER (?:USE|add|adding|write|introduce) WRONG"),
     ("ban", r"only OWNER (?:may |can |should )?(?:use|call)s? WRONG"),
     ("ban", r"PLACES NEVER (?:use|call)s? WRONG"),
@@ -64,21 +70,28 @@ FORMS = (
     ),
     ("ban", r"(?:be )?RIGHT (?:instead of|rather than) CODE"),
     ("ban", rf"(?:be )?(?P<right>{SLOT}),? not CODE"),
-    ("ban", r"replace WRONG (?:with|by) RIGHT"),
+    ("ban", r"prefer RIGHT to CODE"),
+    ("ban", r"(?:replace|swap) WRONG (?:with|by|for) RIGHT"),
+    ("ban", r"(?:change|(?:switch|migrate) from) CODE to RIGHT"),
+    ("ban", r"NEVER (?P<wrong>print)(?=$|,| in )"),
     ("ban", r"CODE (?:should be (?:replaced (?:with|by) )?|(?:->|→) )(?P<right>§\d+)"),
     ("ban", r"(?:no(?: more)?|never|avoid|forbidden:?|banned:?) WRONG"),
     ("ban", r"WRONG (?:is|are) (?:banned|forbidden|prohibited|deprecated|not allowed)"),
     ("ban", r"WRONG NEVER be (?:used|called)"),
-    ("replaced", r"(?:instead of|rather than|used|called|not) WRONG"),
+    ("replaced", r"(?:instead of|rather than|(?:i )?used|called|not|remove|drop|get rid of) WRONG"),
+    ("replaced", r"ACCUSING WRONG"),
     ("replaced", r"CODE (?:is (?:wrong|bad|unsafe|broken|flaky)|blocks|hangs)(?: \w+){0,3}"),
     ("use", r"(?:\w+ ){1,5}(?:via|through) (?P<right>§\d+)"),
-    ("use", r"(?:USE|have|there's|there is) RIGHT(?: for (?:this|that))?"),
+    ("use", r"(?:USE|have|there's|there is|wants) RIGHT(?: for (?:this|that))?"),
+    ("use", r"be (?P<right>§\d+)"),
     ("pass", r"(?:PASS|missing|needs?|forgot(?: to PASS)?) KEYWORD"),
 )
 LEAD_IN = re.compile(
     r"(?:(?:no|wait|stop), |(?:nit|again|ok|hey|hmm|and|but|so|instead|actually),? |(?:always|only"
     r"|i think|i told you(?: to)?|i said|remember(?: to)?|don'?t forget to|maybe"
-    r"|make sure(?: to)?|be sure to"
+    r"|make sure(?: to)?|be sure to|i was (?:told|asked)(?: to)?|i(?= should| must)"
+    r"|(?:user|reviewer|maintainer)"
+    r"(?: (?:asked|told|wants(?= me| us)|said|says)(?: me| us)?(?: to)?)?"
     r"|perhaps|probably|let's|consider|why not|better to|(?:could|can|would|should) (?:you|we)"
     r"|(?:we|you|this|it)(?: is|'s)?|already|should|must|need to|have to|can|could) )",
     re.IGNORECASE,
@@ -115,4 +128,4 @@ def _compile(form: str) -> re.Pattern[str]:
 
 
 PATTERNS = tuple((name, _compile(form)) for name, form in FORMS)
-IDIOM_PATTERNS = tuple((code, _compile(idiom.wording)) for code, idiom in IDIOMS.items())
+IDIOM_PATTERNS = tuple((key, _compile(idiom.wording)) for key, idiom in IDIOMS.items())

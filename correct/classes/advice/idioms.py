@@ -1,6 +1,6 @@
-"""Common advice that names a construct and not a name, and the ruff rule that already checks it."""
+"""Common advice that names a construct and not a name, and the rule that checks it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Idiom(NamedTuple):
@@ -8,8 +8,16 @@ class Idiom(NamedTuple):
     says: str
     instead: str
     spares_tests: bool = False
+    check: tuple[str, dict[str, Any]] | None = None  # a kind and its options, where ruff has none
 
 
+def _pattern(rule: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    return "pattern", {"language": "python", "rule": rule}
+
+
+PATH_ALGEBRA = ("join", "split", "splitext", "basename", "dirname")
+RATHER = r",? (?:not|instead of|rather than|over) "
+# The key is a ruff code, or else the id of the idiom's own check.
 IDIOMS = {
     "E722": Idiom(
         r"BAN(?:bare except(?:s|:)?|except:)(?: clauses?| blocks?)?",
@@ -21,6 +29,11 @@ IDIOMS = {
         "`except Exception` hides errors that nobody expected.",
         "Name the exceptions to catch, or raise again.",
     ),
+    "S110": Idiom(
+        r"NEVER (?:silently )?swallow (?:exceptions|errors)(?: silently)?",
+        "An exception is caught and dropped.",
+        "Handle it, log it, or let it through.",
+    ),
     "F403": Idiom(
         r"BAN(?:(?:wildcard|star) imports?|(?:from \S+ )?import \*)",
         "A star import hides where names come from.",
@@ -28,9 +41,38 @@ IDIOMS = {
     ),
     "PLC0415": Idiom(
         r"BAN(?:inline|deferred|local|function-level) imports"
-        r"|(?:all |put |keep )*imports (?:must |should )?(?:go |be |belong )?at top(?: of file)?",
+        r"|(?:all |put |keep |move )*imports (?:must |should )?(?:go |be |belong )?(?:at|to) top"
+        r"(?: of (?:file|module))?",
         "An import inside a function hides a dependency.",
         "Import at the top of the file.",
+    ),
+    "no-relative-imports": Idiom(
+        rf"BAN(?:relative imports)|USE absolute imports(?: only|{RATHER}relative(?: \w+s)?)?",
+        "Imports are absolute here.",
+        "Spell out the module's full name.",
+        check=_pattern({"kind": "relative_import"}),
+    ),
+    "no-test-classes": Idiom(
+        r"BAN(?:test\*?(?:[ -]prefixed)? classes|class-based tests)",
+        "Tests are not grouped in classes here.",
+        "Write top-level `test_*` functions.",
+        check=_pattern({"kind": "class_definition", "has": {"field": "name", "regex": "^Test"}}),
+    ),
+    "UP045": Idiom(
+        rf"(?:USE \w* ?\| ?none{RATHER}|BAN)(?:typing\.)?optional(?:\[[^]]*\])?",
+        "`Optional` is the old spelling.",
+        "Write `X | None`.",
+    ),
+    "UP006": Idiom(
+        rf"USE (?P<type>list|dict|set|tuple)\[[^]]*\]{RATHER}(?:typing\.)?(?P=type)\[[^]]*\]",
+        "`List`, `Dict` and their like are the old spellings.",
+        "Write `list`, `dict` and so on.",
+    ),
+    "RUF006": Idiom(
+        r"(?:keep|store|hold|save) (?:strong )?references? to (?:result of )?"
+        r"(?:asyncio\.)?create_task(?:\(\))?",
+        "A task that nothing refers to may be collected before it ends.",
+        "Keep the task in a variable or a set.",
     ),
     "B006": Idiom(
         r"BAN(?:mutable default(?:s| arguments?| values?))",
@@ -71,9 +113,10 @@ IDIOMS = {
         "Raise an exception.",
         spares_tests=True,
     ),
-    "PTH1": Idiom(
+    "no-os-path": Idiom(
         r"USE pathlib(?:\.path)?(?= for (?:all )?(?:file )?path)",
-        "Paths are handled with `pathlib` here.",
+        "Paths are built and taken apart with `pathlib` here.",
         "Use `pathlib.Path` and its methods.",
+        check=("use", {"name": [f"os.path.{each}" for each in PATH_ALGEBRA]}),
     ),
 }

@@ -11,6 +11,7 @@ from correct.roles import TEST_GLOBS, role_of
 
 TEST_WORDS = ("test", "tests")
 NOT_TEST_WORDS = ("production", "library", "application", "non-test")
+NOT_SHIPPED = re.compile(r"(?:\.[^/]+|docs?(?:_\w+)?|examples?|scripts|benchmarks?)/")
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ def scope_of(claim: Claim, codebase: Codebase) -> Scope | None:
     exclude: list[str] = []
     for places in filter(None, (*claim.within, claim.places)):
         if all(place.lower() in NOT_TEST_WORDS for place in places):
-            exclude += _tests(codebase, "")
+            beside = (top[0] for top in map(NOT_SHIPPED.match, codebase.texts) if top)
+            exclude += [*_tests(codebase, ""), *(f"{top}**" for top in dict.fromkeys(beside))]
         elif paths and all(place.startswith("this") for place in places):
             continue  # "this folder", in an instruction file of that folder
         elif not (paths := _globs(places, codebase, paths)):

@@ -23,7 +23,7 @@ from correct.rulebook.ids import rule_id, slug
 PLACEHOLDERS = re.compile(r"(\.\.\.|…|[^\W\d]\w*|[, ])*")
 FLAG = re.compile(r"(?:(?:\.\.\.|\w+), *)*(\w+) *= *(True|False|None)")
 IN_A_MODULE = re.compile(r"[a-z]\w*(\.[^\W\d]\w*)+")
-MARKER_COMMENT = re.compile(r"# ?\w[\w :-]*")
+MARKER_COMMENT = re.compile(r"# ?\w[\w :-]*|type: ?ignore")
 
 
 class Drafter:
@@ -84,7 +84,10 @@ class Drafter:
 
     def _idiom(self, claim: Claim) -> Rule | None:
         idiom = IDIOMS[claim.wrong[0]]
-        rule = _rule("ruff", {"code": claim.wrong[0]}, idiom.says, idiom.instead)
+        if idiom.check:
+            rule = Rule(claim.wrong[0], idiom.check[0], idiom.says, idiom.instead, idiom.check[1])
+        else:
+            rule = _rule("ruff", {"code": claim.wrong[0]}, idiom.says, idiom.instead)
         return rule if self._codebase.texts and "in_async" not in claim.marks else None
 
     def _length(self, claim: Claim) -> Rule | None:
@@ -200,7 +203,7 @@ class Drafter:
         )
 
     def _module(self, written: str) -> str | None:
-        name = written.removesuffix(".*")
+        name = _split(written)[0].removesuffix(".*")
         if DOTTED.fullmatch(name) and not name.endswith(".py"):
             top = name.partition(".")[0]
             if in_stdlib(top) or self._codebase.is_top_module(top):
@@ -209,11 +212,11 @@ class Drafter:
 
     def _advice(self, right: str) -> str:
         """Nothing for a plain word that names no code, as in "use the helpers"."""
-        callee, arguments = _split(right)
+        callee = _split(right)[0]
         defined = self._codebase.definition(callee) if DOTTED.fullmatch(callee) else None
         if not right or (right.isalpha() and not self._offence.resolve(right)):
             return ""
-        return f"Use `{defined[0] if defined else callee}{arguments and f'({arguments})'}`."
+        return f"Use `{right.replace(callee, defined[0], 1) if defined else right}`."
 
     def _owners(self, claim: Claim) -> list[str]:
         """The helper has to use what it replaces, and so does the home of an internal name."""
@@ -229,10 +232,11 @@ class Drafter:
         return owners
 
 
-def _comment_ban(comments: tuple[str, ...]) -> Rule:
+def _comment_ban(written: tuple[str, ...]) -> Rule:
+    comments = [f"# {each.lstrip('# ')}" for each in written]
     patterns = (r"\s*".join(map(re.escape, re.findall(r"[\w-]+|\S", each))) for each in comments)
     options = {"matches": "|".join(rf"{each}\b" for each in patterns)}
-    says = f"Do not add {_listed(list(comments))} comments."
+    says = f"Do not add {_listed(comments)} comments."
     instead = "Mend what the comment would hide."
     return Rule(slug("no", comments[0]), "text", says, instead, options, paths=("*.py",))
 
@@ -243,7 +247,7 @@ def _rule(kind: str, options: dict[str, Any], says: str, instead: str) -> Rule:
 
 def _split(written: str) -> tuple[str, str]:
     """`await f(a, b)` as `f` and `a, b`."""
-    callee, _, arguments = written.removeprefix("await ").partition("(")
+    callee, _, arguments = re.sub(r"^(?:await|import) ", "", written).partition("(")
     return callee.strip(), arguments.strip().removesuffix(")")
 
 

@@ -13,6 +13,7 @@ BANNABLE_BUILTINS = {
 SHORTHANDS = (
     (r"(?:datetime\.)?(utcnow|utcfromtimestamp)", r"datetime.datetime.\1"),
     (r"datetime\.(now|today|fromtimestamp|strptime|combine)", r"datetime.datetime.\1"),
+    (r"(get_event_loop)", r"asyncio.\1"),
     (r"date\.today", "datetime.date.today"),
     (r"(?:(?:pathlib\.)?Path\.)?((?:read|write)_text)", r"*.\1"),
 )

@@ -12,7 +12,8 @@ ARGUMENTS = r"\((?:[^()]|\([^()]*\))*\)"
 CODE = re.compile(
     r"(?<!`)(?P<ticks>`+)(?!`)(?P<span>.+?)(?<!`)(?P=ticks)(?!`)"
     r"|(?<![\w.])(?!e\.g\b|i\.e\b)(?:"
-    r"\w+=(?:\"[^\"]*\"|'[^']*'|\w+(?:[.-]\w+)*)?"  # a keyword
+    r"(?:# ?)?type: ?ignore"
+    r"|\w+=(?:\"[^\"]*\"|'[^']*'|\w+(?:[.-]\w+)*)?"  # a keyword
     r"|(?!and/or\b)[\w.-]+/(?:[\w*/.-]*[\w*/])?"  # a path
     rf"|\.?[^\W\d]\w*(?:\.[^\W\d]\w*)*{ARGUMENTS}"  # a call
     r"|[^\W\d]\w*(?:\.[^\W\d]\w*)+|\w*[^\W_]_\w+"  # a dotted or snake-case name
@@ -22,7 +23,8 @@ CODE = re.compile(
 FILLER = re.compile(
     r"[*\"“”✅❌⚠]|, ever\b|\ufe0f|(?<!\S)@[\w-]+"
     r"|\b(?:the|an?|our|raw|plain|direct|stdlib|built-?in|new"
-    r"|existing|text-mode|explicit(?:ly)?|please|pls|just|simply|really|ever|also|python's)\b",
+    r"|existing|text-mode|explicit(?:ly)?|please|pls|just|simply|really|ever|also|python's)\b"
+    r"|\bblocking(?= +§)",
     re.IGNORECASE,
 )
 SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<=[.!?])\s+|\n\s*\n|\n\s*[-+*]\s")
@@ -30,7 +32,7 @@ CLAUSE_END = re.compile(
     r"(?<!forbidden)(?<!banned)(?<!length)[;:]\s|\s-{1,2}\s|[\u2013\u2014()]"
     r"|,\s*(?:and |but |so )?(?=(?:always |instead |we |you (?:should )?)*"
     r"(?:use|call|prefer|pass|have|don't|do not|never (?:use|call|import|add)|avoid)\b)"
-    r"|\sand (?=use\b)",
+    r"|\sand (?=use\b)|, (?:e\.g\.,? (?=use\b)|and (?=§\d+ instead of))",
     re.IGNORECASE,
 )
 
