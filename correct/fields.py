@@ -8,14 +8,25 @@ import tomli
 from correct.errors import CorrectError
 
 T = TypeVar("T")
+MAX_BYTES = 20_000_000  # room for a fixture that holds a large file twice
+MAX_NESTING = 64
 TYPE_NAMES = {str: "a string", int: "a whole number", bool: "true or false", dict: "a table"}
 
 
 def read_toml(data: bytes, where: str) -> dict[str, Any]:
+    if len(data) > MAX_BYTES:
+        raise CorrectError(f"{where} has over {MAX_BYTES:,} bytes, which is the limit.")
     try:
-        return tomli.loads(data.decode("utf-8-sig"))
-    except (tomli.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        table = tomli.loads(data.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
         raise CorrectError(f"{where} is not valid TOML in UTF-8: {error}") from error
+    level: list[Any] = [table]
+    for _ in range(MAX_NESTING):
+        holders = (each for each in level if isinstance(each, dict | list))
+        level = [v for each in holders for v in (each.values() if isinstance(each, dict) else each)]
+    if level:
+        raise CorrectError(f"{where} nests {MAX_NESTING} deep, which is past the limit.")
+    return table
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -28,9 +28,11 @@ class Settings:
 def load_settings(snapshot: Snapshot) -> Settings:
     tables = {}
     if "pyproject.toml" in snapshot and b"correct" in (data := snapshot.read("pyproject.toml")):
-        table = read_toml(data, "pyproject.toml").get("tool", {}).get("correct")
-        if table is not None:
-            tables["[tool.correct] in pyproject.toml"] = table
+        match read_toml(data, "pyproject.toml"):
+            case {"tool": {"correct": dict(table)}}:
+                tables["[tool.correct] in pyproject.toml"] = table
+            case {"tool": {"correct": _}}:
+                raise CorrectError("pyproject.toml: `tool.correct` must be a table.")
     if CONFIG in snapshot:
         tables[CONFIG] = read_toml(snapshot.read(CONFIG), CONFIG)
     if len(tables) > 1:

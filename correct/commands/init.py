@@ -3,7 +3,9 @@ import click
 
 @click.command()
 @click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
-@click.option("--requirement", help="What CI gives pip to install correct. [default: this version]")
+@click.option(
+    "--requirement", help="What CI gives pip to install correct. [default: this copy's origin]"
+)
 def command(dry_run: bool, requirement: str | None) -> None:
     """Run the scan before each commit, in CI, and after each edit by Claude Code.
 
@@ -18,7 +20,7 @@ def command(dry_run: bool, requirement: str | None) -> None:
     from correct.pipeline.wiring import carry_out, diff_lines, plan_wiring
     from correct.report.findings import counted, printable
     from correct.storage import locked
-    from correct.wiring.steps import own_requirement
+    from correct.wiring.origin import own_requirement
 
     root = find_root()
     with locked(root):

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 FORM = '`correct: allow RULE reason="..." until=YYYY-MM-DD by=NAME`'
-VALUE = r"""(?:"[^"\n]*"|'[^'\n]*'|“[^”\n]*”|(?:(?!\*/|-->)[^\s,])*)"""
+VALUE = r"""(?:"(?:\\"(?![ \t,]+\w+=)|[^"\n])*"|'[^'\n]*'|“[^”\n]*”|(?:(?!\*/|-->)[^\s,])*)"""
 FIELD = re.compile(rf"(\w+)[ \t]*=[ \t]*(?!\w+=)({VALUE})")
 WAIVER = re.compile(
     rf"correct:[ \t]*allow\b[ \t]*(?!\w+=)(?P<rule>[\w.-]*)(?P<fields>(?:[ \t,]*{FIELD.pattern})*)"

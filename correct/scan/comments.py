@@ -10,7 +10,7 @@ from correct.syntax.source import Source
 MARK = "correct:"
 OPENER = r"(?:#+|//+|/\*+|<!--|--|;+|%+|\.\.|\{#|\{/\*)[ \t]*"
 OPENS_COMMENT = re.compile(rf"(?<![`\"'#/]){OPENER}$")
-OPENS_LINE = re.compile(rf"\s*{OPENER}")
+OPENS_LINE = re.compile(rf"\s*{OPENER}{MARK}")  # not so after code that is commented out
 NO_COMMENT_NODES = (PLAIN, "markdown", "json")
 
 
@@ -18,10 +18,13 @@ def waivers_in(source: Source) -> list[Waiver]:
     found = []
     for match in WAIVER.finditer(source.text) if MARK in source.text else ():
         line, column = source.position(match.start())
-        before = source.lines[line - 1][: column - 1]
-        if OPENS_COMMENT.search(before[-80:]) and _in_comment(source, match.start()):
+        before = source.text[match.start() - min(column - 1, 80) : match.start()]
+        if OPENS_COMMENT.search(before) and _in_comment(source, match.start()):
             found.append((line, column, match))
-    alone = {line for line, _, _ in found if OPENS_LINE.match(source.lines[line - 1])}
+    code_below: dict[int, int] = {}  # for the lines that hold only waivers
+    for line in sorted({line for line, _, _ in found}, reverse=True):
+        if OPENS_LINE.match(source.lines[line - 1]):
+            code_below[line] = code_below.get(line + 1, line + 1)
     return [
         Waiver(
             source.path,
@@ -29,16 +32,14 @@ def waivers_in(source: Source) -> list[Waiver]:
             column,
             source.lines[line - 1][:MAX_LINE_SHOWN],
             **fields_of(match),
-            applies_to=next(
-                each for each in range(line, line + len(alone) + 1) if each not in alone
-            ),
+            applies_to=code_below.get(line, line),
         )
         for line, column, match in found
     ]
 
 
 def _in_comment(source: Source, offset: int) -> bool:
-    if source.language in NO_COMMENT_NODES:
+    if source.language in NO_COMMENT_NODES or source.is_too_large:
         return True
     node = source.node_at(offset)
     return any("comment" in each.kind() for each in (node, node.parent()) if each)

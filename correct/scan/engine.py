@@ -20,7 +20,7 @@ from correct.settings import Settings
 from correct.syntax.languages import PLAIN
 from correct.syntax.layout import Layout
 from correct.syntax.names import Module
-from correct.syntax.source import Source, UnreadableError, words_in
+from correct.syntax.source import MAX_PARSED_CHARACTERS, Source, UnreadableError, words_in
 from correct.workers import in_parallel
 
 __all__ = ["Engine", "Evaluation", "Unchecked", "evaluate"]
@@ -29,7 +29,6 @@ T = TypeVar("T")
 File = tuple[str, bytes]
 BATCH_BYTES = 32_000_000  # held in memory at once
 TASK_BYTES = 500_000  # less is not worth sending to a worker
-MAX_PARSED_CHARACTERS = 5_000_000  # a tree takes about fifty times the memory of its text
 
 
 class Evaluation(NamedTuple):
@@ -100,7 +99,8 @@ class Engine:
                 for each in modules
             ]
 
-        for done in in_parallel(work, range(len(tasks))):
+        spread = in_parallel if self._clues else map  # outside programs have done the work
+        for done in spread(work, range(len(tasks))):
             yield from done
 
     def _ask_outside_programs(self, batch: list[File]) -> dict[str, list[Result]]:
@@ -118,7 +118,7 @@ class Engine:
         source = module.source
         for check in self._candidates(module):
             try:
-                if check.languages and len(source.text) > MAX_PARSED_CHARACTERS:
+                if check.languages and source.is_too_large:
                     raise UnreadableError(f"it has over {MAX_PARSED_CHARACTERS:,} characters")
                 for span in dict.fromkeys(check.spans(module)):
                     yield check.finding(source, span)

@@ -28,17 +28,19 @@ def apply_waivers(
     was_judged: Callable[[Waiver], bool],
 ) -> Excused:
     """`was_judged` tells whether a waiver's rule ran on its file, so that it can be unused."""
-    waivers = defaultdict(list)
-    for waiver in dict.fromkeys(inspection.waivers):
-        waivers[waiver.path, waiver.rule].append(waiver)
+    waivers = dict.fromkeys(inspection.waivers)
+    on_line, above_line = defaultdict(list), defaultdict(list)
+    for waiver in waivers:
+        on_line[waiver.path, waiver.rule, waiver.line].append(waiver)
+        above_line[waiver.path, waiver.rule, waiver.applies_to].append(waiver)
+    waived = {(waiver.path, waiver.rule) for waiver in waivers}
     result, claimed = Excused(), set()
     for violation in inspection.violations:
         first, last = violation.lines
-        near = [
-            each
-            for each in waivers.get((violation.finding.path, violation.finding.rule), ())
-            if first <= each.line <= last or each.applies_to == first
-        ]
+        key = violation.finding.path, violation.finding.rule
+        lines = range(first, last + 1) if key in waived else ()
+        near = [each for line in lines for each in on_line.get((*key, line), ())]
+        near += above_line.get((*key, first), ())
         if sound := [each for each in near if not each.flaw(today, approvers)]:
             result.waived.append(violation)
             result.in_force.update(sound)
@@ -47,8 +49,7 @@ def apply_waivers(
         claimed.update(sound or near)
     result.standing += (
         _unused(waiver, rule_ids, today)
-        for group in waivers.values()
-        for waiver in group
+        for waiver in waivers
         if waiver not in claimed and was_judged(waiver)
     )
     return result

@@ -63,7 +63,7 @@ def _fixed(
         text = with_replacements(check, module, spans)
     else:
         text = check.fixed(module, spans)
-    if text == source.text or _errors(Source(path, text, source.language)) > _errors(source):
+    if text == source.text or len(Source(path, text, source.language).errors) > len(source.errors):
         return None
     original, encoding = decode_exactly(path, data)
     newline = "\r\n" if "\r\n" in original else "\n"
@@ -72,7 +72,3 @@ def _fixed(
     except UnicodeError:
         return None
     return new if same == data else None
-
-
-def _errors(source: Source) -> int:
-    return len(source.root.find_all(kind="ERROR"))

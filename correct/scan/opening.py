@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from correct.errors import CorrectError
+from correct.fields import read_toml
 from correct.git.snapshots import DiskSnapshot, Snapshot
 from correct.records.rule import Rule
 from correct.rulebook.rules import is_rule_file, load_rules
@@ -21,6 +22,7 @@ def open_rulebook(root: Path, snapshot: Snapshot) -> tuple[Settings, list[Rule]]
     rules = load_rules(snapshot, settings)
     folder = settings.path("rules")
     _refuse_unseen(root, snapshot, folder)
+    _refuse_strays(snapshot, settings)
     if rules or settings.configured:
         return settings, rules
     if not (root / folder).is_dir():
@@ -38,6 +40,15 @@ def shapes_every_verdict(settings: Settings, path: str) -> bool:
     folders = tuple(f"{settings.path(each)}/" for each in ("rules", "checks", "baseline"))
     is_settings = path == CONFIG or (path == "pyproject.toml" and settings.configured)
     return is_settings or path.startswith(folders)
+
+
+def _refuse_strays(snapshot: Snapshot, settings: Settings) -> None:
+    """A rule beside the rules folder, or left behind when `folder` changed."""
+    homes = (f"{settings.path('rules')}/", f"{settings.path('fixtures')}/")
+    for path in snapshot.paths:
+        is_near = path.startswith(f"{Settings.folder}/") and not path.startswith(homes)
+        if is_near and is_rule_file(path) and "kind" in read_toml(snapshot.read(path), path):
+            raise CorrectError(f"{path} would not be enforced. Move it to {homes[0]}.")
 
 
 def _refuse_unseen(root: Path, snapshot: Snapshot, folder: str) -> None:

@@ -10,7 +10,7 @@ from correct.scan.edits import Edit, splice
 from correct.scan.kinds import use
 from correct.syntax.layout import within
 from correct.syntax.names import Module, split_chain
-from correct.syntax.scopes import scopes_of
+from correct.syntax.scopes import Binding, scopes_of
 from correct.syntax.source import Source, start_of
 
 IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
@@ -40,8 +40,16 @@ def _whole_name(node: SgNode, names: Collection[str], module: Module) -> SgNode 
     """The node, if it is read, and can mean nothing but a banned name."""
     meanings, parent = module.meanings(node), node.parent()
     is_assigned = parent and parent.field("left") == node and parent.kind().endswith("assignment")
+    head = split_chain(node)[0]
+    if head.kind() != "identifier" or any(map(_is_variable, module.scopes.reaching(head))):
+        return None
     is_sure = meanings and meanings <= {name.removeprefix("builtins.") for name in names}
     return node if is_sure and not is_assigned and node.kind() != "dotted_name" else None
+
+
+def _is_variable(binding: Binding | None) -> bool:
+    """It may also hold something that has no name, such as a caller's stand-in."""
+    return binding is not None and not binding.imported
 
 
 def _ways_to_write(name: str, site: SgNode, module: Module) -> Iterator[tuple[str, str]]:

@@ -58,7 +58,8 @@ class Call:
 
 
 def call_of(callee: SgNode) -> Call | None:
-    parent = callee.parent()
+    while (parent := callee.parent()) and parent.kind() == "parenthesized_expression":
+        callee = parent
     is_called = parent and parent.kind() == "call" and parent.field("function") == callee
     return Call(parent) if parent and is_called else None
 

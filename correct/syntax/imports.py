@@ -1,6 +1,7 @@
 """A Python file's import statements, with relative ones made absolute."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -71,4 +72,6 @@ def _absolute(name: str, package: list[str], folders: list[str]) -> str:
     parents = package[: max(len(package) - dots + 1, 0)] if dots else []
     if dots and not parents:  # it climbs into a folder that must be a namespace package
         parents = folders[: max(len(folders) + len(package) - dots + 1, 0)][-1:]
+    if dots and not parents and rest.partition(".")[0] in sys.stdlib_module_names:
+        parents = [""]  # a neighbour, whatever its package is called
     return ".".join([*parents, rest] if rest else parents)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ast_grep_py import SgNode
 
+from correct.syntax.calls import Call, call_of
 from correct.syntax.declarations import string_value
 from correct.syntax.imports import Import, read_imports
 from correct.syntax.layout import renamed, within
@@ -14,6 +15,8 @@ from correct.syntax.source import Source
 __all__ = ["BRANCHES", "DEFINITIONS", "Module", "split_chain"]
 
 MAX_ALIAS_HOPS = 8
+CHOICES = ("conditional_expression", "boolean_operator")
+NAMING = {"identifier", "call", "assignment", "named_expression", *CHOICES}
 
 
 class Module:
@@ -73,11 +76,12 @@ class Module:
     def meanings(self, node: SgNode, hops: int = 0) -> set[str]:
         """The dotted names that an expression may stand for. Empty for a local value."""
         head, attributes = split_chain(node)
-        if head.kind() != "identifier" or hops > MAX_ALIAS_HOPS:
+        if head.kind() not in NAMING or hops > MAX_ALIAS_HOPS:
             return set()
         if head not in self._heads:
             self._heads[head] = set()  # ends a cycle of aliases
-            self._heads[head] = set(self._head_meanings(head, hops))
+            resolve = self._head_meanings if head.kind() == "identifier" else self._passed_on
+            self._heads[head] = set(resolve(head, hops))
         names = (".".join([each, *attributes]) for each in self._heads[head])
         return {renamed(name.removeprefix("builtins."), self.renames) for name in names}
 
@@ -93,6 +97,10 @@ class Module:
         if not self.may_mention(name):
             return
         self.source.require_parsed(name.partition(".")[0])  # its import may be what is broken
+        for token in self.source.tokens("getattr"):
+            call = call_of(token)
+            if call and name in self.meanings(call.node):
+                yield call.node
         words = list(self._spellings(name))
         for word in words:  # grows as aliases turn up
             self.source.require_parsed(word)
@@ -123,6 +131,21 @@ class Module:
                 head, attributes = split_chain(node)
                 if [head.text(), *attributes][-len(ending) :] == ending:
                     yield node
+
+    def _passed_on(self, node: SgNode, hops: int) -> Iterator[str]:
+        """The meanings of `a or b`, `a if c else b`, `getattr(a, "b")` and their like."""
+        if node.kind() != "call":
+            parts = [c for c in node.children() if c.is_named() and c.kind() != "comment"]
+            for each in (parts[0], parts[-1]) if node.kind() in CHOICES else parts[-1:]:
+                yield from self.meanings(each, hops + 1)
+            return
+        callee = node.field("function")
+        given = Call(node).positional if callee and callee.text() == "getattr" else []
+        if len(given) > 1 and (attribute := string_value(given[1])):
+            yield from (f"{each}.{attribute}" for each in self.meanings(given[0], hops + 1))
+        for name, call in self.dynamic_imports:
+            if call == node and callee:  # __import__("a.b") gives `a`
+                yield name.partition(".")[0] if callee.text() == "__import__" else name
 
     def _head_meanings(self, head: SgNode, hops: int) -> Iterator[str]:
         word = head.text()

@@ -36,7 +36,8 @@ class Place(NamedTuple):
 
 def place_of(source: Source, start: int, end: int) -> Place:
     first, last = source.position(start)[0], source.position(max(start, end - 1))[0]
-    node = None if source.language in BY_LINE else source.node_at(start)
+    by_line = source.language in BY_LINE or source.is_too_large or source.is_too_deep(start)
+    node = None if by_line else source.node_at(start)
     if node is None or node == source.root or "comment" in node.kind():
         return Place("", _text_around(source, start, end), first, last)
     statement = next(each for each in (node, *node.ancestors()) if _is_statement(each))

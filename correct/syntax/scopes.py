@@ -142,7 +142,16 @@ def binding_at(token: SgNode) -> Binding | None:
     if kind == "function_definition":  # its defaults still see the old meaning
         return _binding(token, after=parent.field("return_type") or parent.field("parameters"))
     binding = _binding(token, after=parent if kind == "class_definition" else value)
-    return binding._replace(value=value) if kind == "assignment" and target == token else binding
+    return binding._replace(value=_share(token, target, value)) if kind == "assignment" else binding
+
+
+def _share(token: SgNode, target: SgNode, value: SgNode | None) -> SgNode | None:
+    """What one name gets of an assigned value: `time`, for `a` in `a, b = time, os`."""
+    if token == target or value is None:
+        return value
+    names, values = ([c for c in each.children() if c.is_named()] for each in (target, value))
+    is_paired = value.kind() in ("expression_list", "tuple", "list") and len(names) == len(values)
+    return values[names.index(token)] if is_paired and token in names else None
 
 
 def _binding(node: SgNode, after: SgNode | None = None, imported: str | None = None) -> Binding:

@@ -15,6 +15,7 @@ COOKIE = re.compile(rb"(?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
 UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 BINARY_PROBE = 8000  # git looks as far for a NUL
 MAX_DEPTH = 1000  # finding a node's ancestors takes the square of its depth
+MAX_PARSED_CHARACTERS = 5_000_000  # a tree takes about fifty times the memory of its text
 SEPARATORS = bytes(byte if re.match(rb"\w", bytes([byte])) else ord(" ") for byte in range(256))
 
 
@@ -74,9 +75,18 @@ class Source:
         text = decode(path, data)
         return cls(path, text, language_of(path, text))
 
+    @property
+    def is_too_large(self) -> bool:
+        return len(self.text) > MAX_PARSED_CHARACTERS
+
     @cached_property
     def root(self) -> SgNode:
         return SgRoot(self.text, self.language).root()
+
+    @cached_property
+    def errors(self) -> list[SgNode]:
+        """Where the parser lost its way."""
+        return self.root.find_all(kind="ERROR")
 
     @cached_property
     def lines(self) -> list[str]:
@@ -98,16 +108,20 @@ class Source:
         """The smallest node at a character. Descending is far cheaper than searching the tree."""
         return self._descent(offset)[-1]
 
+    def is_too_deep(self, offset: int) -> bool:
+        return len(self._descent(offset)) > MAX_DEPTH
+
     def _descent(self, offset: int) -> list[SgNode]:
         nodes = [self.root]
-        while True:
+        while len(nodes) <= MAX_DEPTH:
             node = nodes[-1]
             if (children := self._children.get(node)) is None:
                 children = self._children[node] = node.children()
             index = bisect_right(children, offset, key=start_of) - 1
             if index < 0 or children[index].range().end.index <= offset:
-                return nodes
+                break
             nodes.append(children[index])
+        return nodes
 
     def tokens(self, word: str) -> list[SgNode]:
         """Each place where a word stands as code, not in a string or a comment."""
@@ -134,10 +148,11 @@ class Source:
                 require_parsed(self._unparsed[word], word)
 
     def offsets(self, word: str) -> Iterator[int]:
-        # A pattern that opens with a literal is searched much faster than one that opens with \b.
-        for match in re.finditer(rf"{re.escape(word)}\b", self.text):
-            start = match.start()
-            if not f"_{self.text[start - 1 : start] or ' '}".isidentifier():
+        # Hundreds of rules would each compile a regular expression, and overflow its cache.
+        text, start = self.text, -1
+        while (start := text.find(word, start + 1)) >= 0:
+            before, after = text[start - 1 : start], text[start + len(word) : start + len(word) + 1]
+            if not f"_{before or ' '}".isidentifier() and not f"_{after or ' '}".isidentifier():
                 yield start
 
 

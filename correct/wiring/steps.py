@@ -1,27 +1,31 @@
 """The commit hook, the CI step and the agent's hook, as changes to files."""
 
 import json
+import re
 import shlex
+import shutil
+import sysconfig
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from importlib.metadata import distribution
 from pathlib import Path
 
-from correct import __version__
 from correct.errors import CorrectError
 from correct.git.changes import hooks_folder
 from correct.git.snapshots import DiskSnapshot
 from correct.scan.enforcement import CI_FILES, HOOK_ID, any_runs_scan, runs_scan
 from correct.wiring.inserts import add_to_json, add_to_yaml, read_yaml, with_final_newline
+from correct.wiring.origin import is_remote, origin_of
 
-DISTRIBUTION = "correct-lint"
+HUSKY_HOOK = ".husky/pre-commit"
 PRE_COMMIT_CONFIG = ".pre-commit-config.yaml"
 GITLAB_CONFIG = ".gitlab-ci.yml"
+GITLAB_HOST = re.compile(r"(\w+://)?[^/]*\bgitlab\.")
 WORKFLOW = ".github/workflows/correct.yml"
 AGENT_SETTINGS = ".claude/settings.json"
 BEFORE_COMMIT = "correct scan --staged --quick"
 AFTER_EDIT = "correct scan --after-edit"
 TEMPLATES = Path(__file__).with_name("templates")
+PROGRAMS = sysconfig.get_path("scripts")
 BOM = "\ufeff"
 
 
@@ -53,7 +57,7 @@ class Plan:
 
 
 def add_commit_hook(plan: Plan) -> None:
-    """Through pre-commit where the project uses it, and else as git's own hook."""
+    """Through pre-commit or husky where the project uses one, and else as git's own hook."""
     folder, is_private = hooks_folder(plan.root)
     hook = folder / "pre-commit"
     if (plan.root / PRE_COMMIT_CONFIG).exists():
@@ -62,12 +66,21 @@ def add_commit_hook(plan: Plan) -> None:
             plan.edit(PRE_COMMIT_CONFIG, lambda text: add_to_yaml(text, "repos", entry))
         if "hook-impl" not in plan.text(hook):  # what pre-commit's own hook runs
             plan.left_to_do.append("Run `pre-commit install`, or no hook runs in this clone.")
+    elif (plan.root / HUSKY_HOOK).parent.is_dir():
+        if not runs_scan(plan.text(HUSKY_HOOK)):
+            plan.edit(HUSKY_HOOK, _with_husky_line)
+            if not (plan.root / HUSKY_HOOK).exists():
+                plan.programs.add(plan.root / HUSKY_HOOK)
+        if is_private:
+            plan.left_to_do.append("Run `npx husky`, or no hook runs in this clone.")
     elif runs_scan(plan.text(hook)):
         return
     elif hook.exists() or not is_private or hook.is_symlink():
         plan.left_to_do.append(f"Make {hook} run `{BEFORE_COMMIT}`. It is not ours to write.")
     else:
-        plan.files[hook] = f"#!/bin/sh\nexec {BEFORE_COMMIT}\n".encode()
+        # An editor that commits does not have the virtual environment on its PATH.
+        lines = f'#!/bin/sh\nPATH="$PATH":{shlex.quote(PROGRAMS)}\nexec {BEFORE_COMMIT}\n'
+        plan.files[hook] = lines.encode(errors="surrogateescape")
         plan.programs.add(hook)
 
 
@@ -75,12 +88,20 @@ def add_ci_step(plan: Plan, snapshot: DiskSnapshot, requirement: str) -> None:
     if any_runs_scan(snapshot, CI_FILES):
         return
     install = json.dumps(f"pip install {shlex.quote(requirement)}")  # JSON is YAML too
-    if GITLAB_CONFIG in snapshot:
-        plan.edit(GITLAB_CONFIG, lambda text: _with_gitlab_job(text, install))
+    if GITLAB_CONFIG in snapshot or GITLAB_HOST.match(origin_of(plan.root)):
+        path = GITLAB_CONFIG
+        plan.edit(path, lambda text: _with_gitlab_job(text, install))
     elif (plan.root / WORKFLOW).exists():
         plan.left_to_do.append(f"Make {WORKFLOW} run `correct scan`. It does not.")
+        return
     else:
-        plan.edit(WORKFLOW, lambda _: _template("github.yml", install=install))
+        path = WORKFLOW
+        plan.edit(path, lambda _: _template("github.yml", install=install))
+    if not is_remote(requirement):
+        plan.left_to_do.append(
+            f"{path} installs correct from `{requirement}`. Unless CI can reach that, "
+            "push correct to a git server and write `git+URL@COMMIT` there."
+        )
 
 
 def add_agent_hook(plan: Plan) -> None:
@@ -88,14 +109,15 @@ def add_agent_hook(plan: Plan) -> None:
         hook = {"type": "command", "command": AFTER_EDIT}
         entry = {"matcher": "Edit|MultiEdit|Write", "hooks": [hook]}
         plan.edit(AGENT_SETTINGS, lambda text: add_to_json(text, ("hooks", "PostToolUse"), entry))
+    if not shutil.which("correct"):
+        plan.left_to_do.append(f"Put {PROGRAMS} on PATH, where the hooks look for `correct`.")
 
 
-def own_requirement() -> str:
-    """What pip needs to install this very version elsewhere."""
-    origin = json.loads(distribution(DISTRIBUTION).read_text("direct_url.json") or "{}")
-    if "vcs_info" in origin and not origin["url"].startswith("file:"):
-        return f"git+{origin['url']}@{origin['vcs_info']['commit_id']}"
-    return f"{DISTRIBUTION}=={__version__}"
+def _with_husky_line(text: str) -> str:
+    """Before the user's own commands, the last of which may be `exec` or `exit`."""
+    head = re.match(r"(?:(?:#|\. ).*\n|\n)*", with_final_newline(text))
+    assert head
+    return f"{head[0]}{BEFORE_COMMIT} || exit\n{text[head.end() :]}"
 
 
 def _with_gitlab_job(text: str, install: str) -> str:
@@ -105,7 +127,7 @@ def _with_gitlab_job(text: str, install: str) -> str:
     stages = jobs.get("stages") or ["test"]
     stage = next((each for each in ("lint", "test") if each in stages), stages[0])
     job = _template("gitlab.yml", install=install, stage=json.dumps(stage))
-    return f"{with_final_newline(text)}\n{job}"
+    return f"{with_final_newline(text)}\n{job}" if text else job
 
 
 def _template(name: str, **values: str) -> str:

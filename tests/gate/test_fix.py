@@ -72,3 +72,10 @@ def test_a_pattern_fills_its_replacement(repo):
     repo.write({"a.ts": b"\n\nconsole.log(1,  '\xc3\xa9'); x.log()\n"})
     assert repo.correct("scan", "--fix").exit_code == 0
     assert repo.read("a.ts") == "\n\nconsole.debug(1,  'é'); x.debug()\n"
+
+
+def test_a_variable_that_may_hold_a_stand_in_is_not_replaced(repo):
+    code = "import time\ndef f(clock):\n    clock = clock or time\n    clock.sleep(1)\n"
+    repo.write({RULE_FILE: RULE + 'replacement = "app.clock.wait"\n', "a.py": code})
+    assert repo.correct("scan", "--fix").exit_code == 1
+    assert repo.read("a.py") == code

@@ -1,5 +1,6 @@
 import json
 import subprocess
+from importlib.metadata import PathDistribution
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from pre_commit.clientlib import load_config, load_manifest
 
 from correct.git.snapshots import DiskSnapshot
 from correct.scan.enforcement import is_enforced
+from correct.wiring import origin
 from correct.wiring.inserts import read_yaml
 from gates import SLEEP, refusal
 from repos import Repo
@@ -134,3 +136,40 @@ def test_the_agent_is_told_at_once_and_only_of_its_file(gated, tmp_path):
     for file in (gated.root / "good.py", tmp_path / "notes.md", other.root / "a.py"):
         assert (after_edit(file).exit_code, after_edit(file).output) == (0, "")
     assert "file_path" in gated.correct("scan", "--after-edit", stdin="[]").stderr
+
+
+def test_husky_runs_the_scan_before_the_users_commands(gated):
+    gated.commit({".husky/pre-commit": "#!/bin/sh\nexit 0"})
+    (gated.root / ".husky/pre-commit").chmod(0o755)
+    assert "npx husky" in gated.correct("init").stdout
+    gated.git("config", "core.hooksPath", ".husky")
+    assert gated.correct("init").stdout == "Nothing to change.\n"
+    gated.commit({"a.py": ""})
+    gated.write({"a.py": SLEEP})
+    assert not commits(gated, "-a")
+
+
+def test_a_gitlab_origin_gets_no_github_workflow(gated):
+    gated.git("remote", "add", "origin", "git@gitlab.example.com:team/app.git")
+    assert "Unless CI can reach" in gated.correct("init", "--requirement", "/src/correct").stdout
+    assert "correct" in read_yaml(gated.read(".gitlab-ci.yml"))
+    assert not (gated.root / ".github").exists()
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "git@example.com:team/correct.git",
+        "ssh://git@example.com:22/team/correct.git",
+        "https://dev:token@example.com/team/correct.git",
+    ],
+)
+def test_ci_installs_from_where_our_clone_came_from(repo, tmp_path, monkeypatch, url):
+    commit = repo.commit()
+    record = {"url": repo.root.as_uri(), "dir_info": {}}
+    (tmp_path / "direct_url.json").write_text(json.dumps(record))
+    monkeypatch.setattr(origin, "distribution", lambda _: PathDistribution(tmp_path))
+    repo.git("remote", "add", "origin", url)
+    assert origin.own_requirement() == f"git+{repo.root.as_uri()}@{commit}"  # not pushed
+    repo.git("update-ref", "refs/remotes/origin/main", commit)
+    assert origin.own_requirement() == f"git+https://example.com/team/correct.git@{commit}"

@@ -50,6 +50,13 @@ def test_ruff_ignores_the_projects_config_and_knows_preview_rules():
     ]
 
 
+def test_ruff_sees_each_files_own_name_and_nothing_of_its_neighbours():
+    files = dict.fromkeys(["a/__init__.py", "b/__init__.py", "a/m.py", "b/m.py", "b/M.py"], "x = 1")
+    assert places(files, "ruff", code="D104") == ["a/__init__.py:1", "b/__init__.py:1"]
+    assert places(files, "ruff", code="D100") == ["a/m.py:1", "b/M.py:1", "b/m.py:1"]
+    assert places({"a.py": "raise ExceptionGroup"}, "ruff", code="F821") == []
+
+
 def test_a_file_that_ruff_cannot_read_is_unchecked_and_spoils_no_other():
     files = {"a.py": "def f(x=[]): ...\n", "old.py": "print 'x'\n", "deep.py": "a" + ".b()" * 20000}
     result = judged(files, "ruff", code="B006")

@@ -9,6 +9,12 @@ CASES = {
     "name alias": "from time import sleep as nap\nnap(1) #!",
     "assigned alias": "import time\nnap = time.sleep #!\nnap(1) #!",
     "assigned module": "import time\nclock = time\nclock.sleep(1) #!",
+    "unpacked module": "import time\na, b = time, c\na.sleep(1) #!\nb.sleep(1)",
+    "chained module": "import time\na = b = time\na.sleep(1) #!",
+    "chosen module": "import time\na = b if c else time\na.sleep(1) #!\n(b if time else c).sleep(1)",
+    "fallback module": "import time\ndef f(a):\n    a = a or time\n    a.sleep(1) #!",
+    "getattr": "import time\ngetattr(time, 'sleep', None) #!\ngetattr(x, 'sleep')\ngetattr(time, sleep)",
+    "loaded by name": "t = importlib.import_module('time')\nt.sleep(1) #!\n__import__('time').sleep(1) #!",
     "walrus": "import time\nif (clock := time):\n    clock.sleep(1) #!",
     "star": "from time import *\nsleep(1) #!",
     "other star": "from asyncio import *\nimport time\nsleep(1)",
@@ -64,6 +70,18 @@ def test_a_name_is_resolved_as_python_would(code):
 def test_a_builtin_survives_an_import_that_may_not_run():
     code = "if PY2:\n    from io import open\nopen(f)\ndef g(open):\n    open(f)\n"
     assert places({"a.py": code}, "use", name="open") == ["a.py:3"]
+
+
+def test_a_neighbour_is_not_the_standard_library():
+    assert places({"a.py": "from .time import sleep\nsleep(1)"}, "use", name="time.sleep") == []
+
+
+def test_a_star_import_uses_a_banned_module():
+    assert places({"a.py": "from pickle import *\nloads(x)"}, "use", name="pickle") == ["a.py:1"]
+
+
+def test_brackets_do_not_hide_a_call():
+    assert places({"a.py": "(open)(f)"}, "use", name="open", requires="encoding") == ["a.py:1"]
 
 
 def test_a_demand_follows_an_alias():

@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from dataclasses import replace
 from unittest.mock import patch
@@ -12,6 +13,8 @@ from correct.rulebook.baseline import Debt, Entry, dump_baseline, parse_baseline
 from correct.rulebook.fixtures import dump_fixture, parse_fixture
 from correct.scan import engine
 from correct.scan.gate import GateOptions, baseline_files, run_gate
+from correct.scan.kinds import pattern
+from correct.scan.needs import needs_of
 from correct.settings import Settings
 from correct.storage import cache_folder
 from correct.syntax.names import Module
@@ -31,6 +34,8 @@ RULES = [
             *(rule_of("use", name=n) for n in ("time.sleep", "shop.db", "größe.maß", "*.sleep")),
             rule_of("imports", forbid=["shop.db", "time"]),
             rule_of("pattern", pattern="eval($A)"),
+            rule_of("pattern", rule={"any": [{"pattern": "nap($A)"}, {"pattern": "raw()"}]}),
+            rule_of("pattern", rule={"kind": "call", "regex": r"^(time|t)\.slee?"}),
             rule_of("text", matches="nap"),
         ]
     )
@@ -46,6 +51,7 @@ def test_the_prefilter_changes_no_finding(files):
     sifted = engine.evaluate(snapshot_of(files), RULES)
     with (
         patch.object(engine, "_clues", return_value=set()),
+        patch.object(pattern, "needs_of", return_value=[]),
         patch.object(Module, "may_mention", return_value=True),
     ):
         full = engine.evaluate(snapshot_of(files), RULES)
@@ -125,3 +131,26 @@ def test_no_bytes_raise_anything_but_a_refusal(data, words):
             parse("x", data)
     code = SLEEP.encode() + f"# correct: allow {' '.join(words)}\n".encode() + data
     assert run_gate(snapshot_of({"a.py": code}), Settings(), RULES).exit_code
+
+
+REGEX_PARTS = [
+    *"ab|()?*+.^$",
+    "ab",
+    "ba",
+    "(?:",
+    "(?i)",
+    "{0,1}",
+    "{2}",
+    "[a|(]",
+    r"\b",
+    r"\(",
+    r"\w",
+]
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(REGEX_PARTS), max_size=7).map("".join), st.text("abA(", max_size=5))
+def test_a_text_that_a_regex_matches_holds_what_the_prefilter_asks_for(regex, text):
+    with suppress(re.error):
+        needs = needs_of({"regex": regex}, whole_words=False) if re.search(regex, text) else ()
+        assert all(any(each in text for each in need) for need in needs)

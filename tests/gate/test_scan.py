@@ -174,3 +174,19 @@ def test_a_name_that_is_not_utf8_survives_every_format_and_the_baseline(gated):
         assert gated.correct("scan", "--format", name).exit_code == 1
     gated.correct("baseline")
     assert scanned(gated) == []
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"pyproject.toml": '[tool.correct]\nfolder = "lint"\n'}, "Move it to lint/rules/"),
+        ({".correct/rule/no-eval.toml": RULE}, "Move it to .correct/rules/"),
+        ({"pyproject.toml": "[tool]\ncorrect = 1\n"}, "must be a table"),
+        ({RULE_FILE: RULE + "[rule" + ".not" * 100 + "]"}, "past the limit"),
+        ({RULE_FILE: RULE + "seen = " + "9" * 5000}, "not valid TOML"),
+        ({RULE_FILE: b"#" * 20_000_001}, "20,000,000 bytes"),
+    ],
+)
+def test_a_rulebook_that_cannot_be_followed_is_refused(gated, files, cause):
+    gated.write(files)
+    assert cause in refusal(gated, "scan")

@@ -31,6 +31,7 @@ def failures(code, **options):
         "@@\n@cache\ndef f(wait=time.sleep):\n    pass",
         "@@\n@retry(time.sleep)\ndef f():\n    pass",
         "time.sleep(1)  # noqa: X  @@  # why not",
+        "time.sleep(1)  " + ALLOW.replace("vendor", r"the \"vendor\""),
         "time.sleep(1)  #correct:allow no-sleep by=@dev, until='2099-03-01', reason='a # b'",
     ],
 )
@@ -45,6 +46,7 @@ def test_a_waiver_counts_on_its_statement_or_above_it(code):
         "if time.sleep(1):\n    pass  @@",
         "if time.sleep(1):\n    @@\n    pass",
         "x = 1  @@\ntime.sleep(1)",
+        "# time.sleep(2)  @@\ntime.sleep(1)",
         "@@\n\ntime.sleep(1)",
         "time.sleep(1)\n@@",
         "time.sleep(1)  " + ALLOW.replace("no-sleep", "no-slep"),

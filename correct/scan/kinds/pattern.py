@@ -1,7 +1,7 @@
 """`pattern`: an ast-grep rule, in any language that ast-grep ships."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from ast_grep_py import SgNode, SgRoot
@@ -10,17 +10,15 @@ from correct.fields import Fields
 from correct.records.rule import Rule
 from correct.scan.check import SourceCheck, Span, options_of
 from correct.scan.edits import splice
+from correct.scan.needs import LITERAL_WORD, RELATIONS, Need, needs_of, rarest
 from correct.syntax.languages import SUFFIXES
 from correct.syntax.names import Module
 from correct.syntax.source import Source, UnreadableError, line_of
 
 KEYS = ("language", "pattern", "rule", "constraints", "utils", "replacement")
-RELATIONS = ("inside", "has", "precedes", "follows")
 RULE_KEYS = ("pattern", "kind", "regex", "nthChild", "range", "all", "any", "not", "matches")
 DIALECTS = {"typescript": ("tsx",), "javascript": ("jsx",)}
 VARIABLE = re.compile(r"\$(\$\$)?([A-Z_][A-Z0-9_]*)")
-LITERAL_WORD = re.compile(r"(?<![\w$\\])[A-Za-z_]\w+(?![\w$])")
-COMMENT = re.compile(r"#|//|/\*|--")
 
 
 class Check(SourceCheck):
@@ -38,12 +36,17 @@ class Check(SourceCheck):
         for variable in VARIABLE.finditer(self.replacement or ""):
             if not re.search(rf"\${variable[2]}\b", str(self.config)):
                 raise fields.error(f"`replacement` uses {variable[0]}, which nothing captures.")
+        self.needs: list[Need] = []
         if language not in ("php", "html"):  # their keywords ignore case
-            self.words = sorted(_needed_words(self.config["rule"]), key=len)[-1:]
+            self.needs = list(needs_of(self.config["rule"], whole_words=False))
+            words = rarest(needs_of(self.config["rule"], whole_words=True))
+            self.words = sorted(words) if all(words) else []
 
     def spans(self, module: Module) -> Iterator[Span]:
-        self._require_parsed(module.source)
-        return map(Span.of, module.source.root.find_all(self.config))
+        source = module.source
+        if all(any(each in source.text for each in need) for need in self.needs):
+            self._require_parsed(source)
+            yield from map(Span.of, source.root.find_all(self.config))
 
     def fixed(self, module: Module, spans: Collection[Span]) -> str:
         source = module.source
@@ -54,8 +57,8 @@ class Check(SourceCheck):
         return splice(source.text, edits)
 
     def _require_parsed(self, source: Source) -> None:
-        words = self.words or list(_mentioned_words(self.config))
-        for error in source.root.find_all(kind="ERROR"):
+        for error in source.errors:
+            words = self.words or list(_mentioned_words(self.config))
             if not words or any(word in error.text() for word in words):
                 raise UnreadableError("it has code that cannot be parsed", line_of(error))
 
@@ -85,15 +88,6 @@ def _check_keys(table: object, where: str, extra: tuple[str, ...] = ()) -> None:
             Fields(table["pattern"], where, ("context", "selector", "strictness"))
         for key in ("all", "any", "not", "stopBy", *RELATIONS):
             _check_keys(table.get(key), where, ("stopBy", "field") if key in RELATIONS else ())
-
-
-def _needed_words(table: Mapping[str, Any]) -> Iterator[str]:
-    """Words that stand in any file that matches."""
-    pattern = table.get("pattern")
-    if isinstance(pattern, str) and not COMMENT.search(pattern):
-        yield from LITERAL_WORD.findall(pattern)
-    for each in (*table.get("all", ()), *(table[key] for key in RELATIONS if key in table)):
-        yield from _needed_words(each)
 
 
 def _mentioned_words(value: object, key: str = "") -> Iterator[str]:

@@ -4,6 +4,7 @@ import json
 import posixpath
 import re
 import subprocess
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,8 +21,8 @@ CODE = re.compile(r"[A-Z]+[0-9]+")
 OPTIONS = (
     *("--isolated", "--no-fix", "--no-cache", "--ignore-noqa", "--no-respect-gitignore"),
     *("--output-format", "json", "--config", "exclude = []", "--color", "never"),
+    "--preview",  # always, so that one run serves all rules and none depends on the others
 )
-NEEDS_PREVIEW = re.compile(r"`(\w+)`\)? has no effect because preview")
 REMAPPED = re.compile(r"`(\w+)`\)? has been remapped to .*?`([A-Z]+\d+)`")
 SYNTAX_ERROR = "invalid-syntax"
 Report = dict[str, Any]
@@ -48,7 +49,7 @@ class Check(BatchCheck):
 
     def _results(self, source: Source, reports: list[Report]) -> Iterator[Result]:
         # Ruff skips most rules in such a file, so its silence means nothing.
-        if error := next((each for each in reports if each["code"] == SYNTAX_ERROR), None):
+        if error := next((each for each in reports if each["name"] == SYNTAX_ERROR), None):
             reason = f"ruff cannot parse it ({error['message']})"
             yield Unchecked(self.rule.id, source.path, error["location"]["row"], reason)
             return
@@ -64,29 +65,40 @@ def _lint(sources: list[Source], codes: Collection[str]) -> list[list[Report]]:
     if not sources:
         return []
     with TemporaryDirectory(prefix="correct-") as folder:
-        for number, source in enumerate(sources):
-            # Some rules go by the file's name, such as __init__.py.
-            stem, suffix = posixpath.splitext(posixpath.basename(source.path))
-            copy = Path(folder, str(number), stem + (".pyi" if suffix == ".pyi" else ".py"))
-            copy.parent.mkdir()
-            copy.write_bytes(source.text.encode())
+        numbers = {copy: number for number, copy in enumerate(_copies(sources))}
+        for shelf in {shelf for shelf, _ in numbers}:
+            Path(folder, shelf).mkdir()
+        for copy, source in zip(numbers, sources, strict=True):
+            Path(folder, *copy).write_bytes(source.text.encode())
         reports = _run(folder, codes)
     if reports is None and len(sources) == 1:
-        return [[{"code": SYNTAX_ERROR, "message": "it crashed", "location": {"row": 1}}]]
+        return [[{"name": SYNTAX_ERROR, "message": "it crashed", "location": {"row": 1}}]]
     if reports is None:  # one deeply nested file takes the whole run down
         half = len(sources) // 2
         return _lint(sources[:half], codes) + _lint(sources[half:], codes)
     by_source: list[list[Report]] = [[] for _ in sources]
     for report in reports:
-        by_source[int(Path(report["filename"]).parent.name)].append(report)
+        copy_path = Path(report["filename"])
+        by_source[numbers[copy_path.parent.name, copy_path.name]].append(report)
     return by_source
 
 
-def _run(folder: str, codes: Collection[str], preview: bool = False) -> list[Report] | None:
+def _copies(sources: list[Source]) -> Iterator[tuple[str, str]]:
+    """A folder and a name for each. Some rules go by the name, so only namesakes are parted."""
+    taken = Counter[str]()
+    for source in sources:
+        stem, suffix = posixpath.splitext(posixpath.basename(source.path))
+        name = stem + (".pyi" if suffix == ".pyi" else ".py")
+        # An __init__ would make a package of the files beside it.
+        shelf, key = ("package", stem) if stem == "__init__" else ("plain", name.casefold())
+        taken[key] += 1
+        yield f"{shelf}{taken[key]}", name
+
+
+def _run(folder: str, codes: Collection[str]) -> list[Report] | None:
     """None if ruff crashes."""
-    mode = "--preview" if preview else "--no-preview"
     done = subprocess.run(
-        [find_ruff_bin(), "check", *OPTIONS, mode, "--select", ",".join(sorted(codes)), "."],
+        [find_ruff_bin(), "check", *OPTIONS, "--select", ",".join(sorted(codes)), "."],
         cwd=folder,
         env={},  # RUFF_OUTPUT_FILE and its like would change what we read
         capture_output=True,
@@ -98,12 +110,8 @@ def _run(folder: str, codes: Collection[str], preview: bool = False) -> list[Rep
         raise CorrectError(f"Ruff now calls {remapped[1]} {remapped[2]}. Change the rule's `code`.")
     if done.returncode not in (0, 1, 2) or "panic" in done.stderr.lower():
         return None
-    if done.returncode == 2:
+    if done.returncode == 2 or "Unknown rule selector" in done.stderr:  # only a warning to ruff
         cause = " ".join(done.stderr.split())
         raise CorrectError(f"Ruff refused a rule's `code`. See `ruff rule --all`. It said: {cause}")
     reports: list[Report] = json.loads(done.stdout)
-    # Preview also changes how stable rules behave, so its rules get a run of their own.
-    if unstable := NEEDS_PREVIEW.findall(done.stderr):
-        more = _run(folder, unstable, preview=True)
-        return None if more is None else reports + more
     return reports

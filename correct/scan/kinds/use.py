@@ -75,7 +75,11 @@ class Check(PythonCheck):
 
     def violations(self, module: Module) -> Iterator[SgNode]:
         uses = dict.fromkeys(node for name in self.names for node in module.references(name))
-        return (node for node in uses if self._breaks(node, module))
+        yield from (node for node in uses if self._breaks(node, module))
+        # Nothing tells which names a star brings from a banned module, so the import is the use.
+        for name in () if self.calls_only else filter(module.may_mention, self.names):
+            stars = (each for each in module.imports if each.local == "*")
+            yield from (each.statement for each in stars if module.is_within(each.meaning, name))
 
     def _breaks(self, use: SgNode, module: Module) -> bool:
         if self.in_async and not is_async(enclosing_function(use)):

@@ -3,6 +3,7 @@ correct:
   stage: @stage@
   variables:
     GIT_DEPTH: "0" # --base needs the merge base
+  before_script: [] # the project's default may need another image
   script:
     # A `command` rule also needs the tools that it runs: install them here.
     - @install@
