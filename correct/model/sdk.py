@@ -48,7 +48,7 @@ class SdkBackend:
             raise self._refused(error) from error
         except anthropic.APIConnectionError as error:
             raise BusyError(
-                f"No answer from the model's server: {error} "
+                f"No answer from the model's server: {str(error).rstrip('.')}. "
                 "Check the network, ANTHROPIC_BASE_URL and --model-timeout.",
                 tries=2,
             ) from error

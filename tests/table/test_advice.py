@@ -260,6 +260,8 @@ def offence(before, after=None, head="import time, requests\nfrom app import clo
         ("We have `wait` for this", offence("time.sleep(1)", head=""), "no-time-sleep"),
         ("use clock.wait, not sleep", offence("time.sleep(1)"), "no-time-sleep"),
         ("please pass a timeout", offence("requests.get(u)"), "requests-get-needs-timeout"),
+        ("pass retries=2", offence("net.get_b()"), None),
+        ("always pass retries=2", offence("net.get_b()"), "net-get-b-needs-retries"),
         ("missing await", offence("net.fetch(u)"), "net-fetch-needs-await"),
         ("use `wait`", offence("time.sleep(1)", "clock.wait(1)"), "no-time-sleep"),
         ("use `build_url` here", offence("requests.get(base + '/x')"), None),

@@ -12,6 +12,7 @@ from correct.records.evidence import Evidence, Site
 from correct.records.example import Example
 from correct.rulebook.findings import read_findings, record
 from correct.settings import Settings
+from correct.storage import write_whole
 
 NOTE = "use clock.wait, not time.sleep"
 FINDINGS = ".correct/findings.jsonl"
@@ -59,6 +60,35 @@ def test_a_judgement_call_repeats_in_other_words_and_stays_prose(app):
     assert "stays prose" in again.stdout
     assert len(rule_files(app)) == 2
     assert "| nothing | prose | 2 |" in app.read("AGENTS.md")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_loose_words_about_the_same_call_are_one_rule_and_other_remarks_are_not(app, order):
+    first, second = ["Never call time.sleep", "ugh, these sleeps make CI crawl"][::order]
+    app.write({"app/more.py": SLEEPS})
+    app.correct("note", first, "--path", "app/poll.py:5")
+    assert "repeat" not in app.correct("note", "Name constants", "--path", "app/poll.py:5").stdout
+    assert "now enforced" in app.correct("note", second, "--path", "app/more.py:5", "--fix").stdout
+    assert len(rule_files(app)) == 2
+
+
+def test_a_part_of_a_written_rule_is_a_repeat_of_it(app):
+    app.write({"AGENTS.md": "Never use `os.system` or `time.sleep`.\n"})
+    assert "repeat of no-os-system" in app.correct("note", NOTE, "--path", "app/poll.py:5").stdout
+    again = app.correct("note", "no time.sleep", "--path", "app/poll.py:5")
+    assert "an earlier note" in again.stdout
+    assert NOTE in app.read("AGENTS.md")
+
+
+def test_a_later_note_may_supply_the_advice(app):
+    app.correct("note", "Never call time.sleep", "--path", "app/poll.py:5")
+    app.correct("note", "better to use time.park", "--path", "app/poll.py:5", "--fix")
+    assert "| better to use time.park | `correct scan` |" in app.read("AGENTS.md")
+
+
+def test_the_table_names_the_mistake_that_the_words_leave_to_the_code(app):
+    app.correct("note", "use clock.wait", "--path", "app/poll.py:5")
+    assert "Do not use `time.sleep`. (not in `app/clock.py`) | use" in app.read("AGENTS.md")
 
 
 def test_breaking_a_rule_written_in_prose_is_a_repeat(app):
@@ -130,6 +160,27 @@ def test_with_verify_a_repeat_climbs_higher_but_spares_uncommitted_work(app, edi
     assert app.read("app/net.py").endswith(edit)
     assert ("_grab" in app.read("app/net.py")) == bool(edit)
     assert scan(app) == ["app/user.py"]
+
+
+@pytest.mark.parametrize("writes", range(6))
+def test_a_note_that_was_cut_short_can_be_given_again(app, monkeypatch, writes):
+    app.commit({"app/poll.py": None, "app/old.py": SLEEPS})
+    app.write({"app/poll.py": SLEEPS})
+    note = ("note", NOTE, "--path", "app/poll.py:5", "--fix")
+    app.correct(*note)
+    left = iter(range(writes))
+
+    def write_or_die(path, data):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+        write_whole(path, data)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("correct.table.disk.write_whole", write_or_die)
+        assert app.correct(*note).exit_code != 0
+    app.correct(*note)
+    assert scan(app) == ["app/poll.py"]
+    assert [app.correct(*gate).exit_code for gate in (["prove"], ["table", "--check"])] == [0, 0]
 
 
 def test_notes_written_at_the_same_time_are_all_kept(app):

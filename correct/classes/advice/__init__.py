@@ -31,8 +31,8 @@ def rule_from(text: str, snapshot: Snapshot, example: Example | None = None) -> 
         claim = said if said.wrong else offence.completed(said)
         rule = Drafter(codebase, offence).rule(claim) if claim else None
         if claim and rule:
-            # Only words that name the mistake, and mean it everywhere, can overrule the code.
-            certain = claims and said.wrong and "local" not in said.marks
+            # Only words that name the mistake or say "always", and not "here", overrule the code.
+            certain = claims and (said.wrong or said.always) and "local" not in said.marks
             if certain or _fits_custom(rule, claim, codebase, STRAY_USES if claims else 0):
                 return replace(rule, instead=rule.instead or _own_words(text))
     return None

@@ -34,6 +34,7 @@ class Claim:
     within: tuple[tuple[str, ...], ...] = ()  # the places of the headings above it, outermost first
     owner: tuple[str, ...] = ()  # where it does not
     marks: frozenset[str] = frozenset()  # "local", "direct", "in_async", "at_load"
+    always: bool = False
 
 
 def read_claims(wording: Wording) -> list[Claim]:
@@ -53,7 +54,8 @@ def read_claims(wording: Wording) -> list[Claim]:
                 if index and re.match(r"(?:when|if|only|but) ", clause, re.IGNORECASE):
                     claims = claims[:-1]
             elif not conditional:
-                claims.append(replace(claim, within=within))
+                always = "always" in clause.lower().split()
+                claims.append(replace(claim, within=within, always=always))
     return _joined(claims, asks=wording.asks)
 
 

@@ -73,7 +73,7 @@ FORMS = (
     ("ban", r"prefer RIGHT to CODE"),
     ("ban", r"(?:replace|swap) WRONG (?:with|by|for) RIGHT"),
     ("ban", r"(?:change|(?:switch|migrate) from) CODE to RIGHT"),
-    ("ban", r"NEVER (?P<wrong>print)(?=$|,| in )"),
+    ("ban", r"(?:NEVER |BAN)(?P<wrong>print)s?(?=$|,| in )"),
     ("ban", r"CODE (?:should be (?:replaced (?:with|by) )?|(?:->|→) )(?P<right>§\d+)"),
     ("ban", r"(?:no(?: more)?|never|avoid|forbidden:?|banned:?) WRONG"),
     ("ban", r"WRONG (?:is|are) (?:banned|forbidden|prohibited|deprecated|not allowed)"),

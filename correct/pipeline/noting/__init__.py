@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from correct.classes.prose.wording import last_word
 from correct.errors import CorrectError
 from correct.git.snapshots import DiskSnapshot
 from correct.pipeline.noting.capture import capture
@@ -15,6 +16,7 @@ from correct.records.rule import Rule
 from correct.rulebook.dismissed import load_dismissed
 from correct.rulebook.findings import RETIRED, Entry, findings_files, times_seen
 from correct.rulebook.rules import dump_rule, rule_path
+from correct.rulebook.subjects import subjects
 from correct.scan.enforcement import is_enforced
 from correct.settings import Settings, load_settings
 from correct.storage import locked
@@ -35,7 +37,7 @@ def note(root: Path, text: str, options: NoteOptions) -> Noted:
         settings = load_settings(snapshot)
         evidence, check = capture(snapshot, text, options.place)
         match = match_note(evidence, check, snapshot, settings)
-        if check and not match.is_repeat:
+        if not match.is_repeat:
             match = with_history(match, root, options.progress)
         noted = _record(match, snapshot, settings)
         # The note is safe on disk by now, whatever becomes of the climb.
@@ -49,7 +51,7 @@ def _record(match: Match, snapshot: DiskSnapshot, settings: Settings) -> Noted:
     earlier = [i.evidence[0] for i in mistake.incidents if note not in i.evidence]
     # Notes count for themselves, and a written rule is not a sighting of its mistake.
     seen = sum(each.source not in ("note", "instruction") for each in earlier)
-    rule = match.rule or Rule(mistake.id, "prose", note.text, note.text, level="prose", seen=seen)
+    rule = match.rule or replace(_as_prose(match), seen=seen)
     reason = "" if match.rule else load_dismissed(snapshot, settings).get(rule.id, "")
     dismissed = "" if reason.startswith(RETIRED) else reason
     files = findings_files(snapshot, settings, [Entry(note, rule.id, rule.seen)])
@@ -75,6 +77,15 @@ def _record(match: Match, snapshot: DiskSnapshot, settings: Settings) -> Noted:
         dismissed=dismissed,
         outcome=replay(rule, note.example) if is_replayed and note.example else None,
     )
+
+
+def _as_prose(match: Match) -> Rule:
+    """The note's own words. Where they leave the mistake to the code, the table spells it out."""
+    words, check = match.note.text, match.check
+    rule = Rule(match.mistake.id, "prose", words, words, level="prose")
+    if check and check.kind == "use" and not any(last_word(n) in words for n in subjects(check)):
+        return replace(rule, says=check.says, paths=check.paths, exclude=check.exclude)
+    return rule
 
 
 def _escalated(

@@ -38,20 +38,20 @@ def adopted(
     committed = CommitSnapshot(disk.root, head) if head else MemorySnapshot({})
     debt = debt_in(changed, rule, note.site) & debt_in(committed, rule)
     if narrower:
-        debt = (debt - debt_in(changed, narrower)) + load_baselines(disk, settings).get(
+        debt = (debt - debt_in(changed, narrower)) | load_baselines(disk, settings).get(
             rule.id, Debt()
         )
-    path = rule_path(settings, rule.id)
     kept = load_fixtures(disk, settings, rule.id)
-    files: dict[str, bytes | None] = {
-        path: _rewritten(disk.read(path), rule) if path in disk else dump_rule(rule)
-    }
+    files: dict[str, bytes | None] = {}
     for example in examples:
         if all(replace(example, date=each.date) != each for each in kept):
             kept.append(replace(example, date=example.date or note.date))
             files |= _new_fixture(kept[-1], rule.id, MemorySnapshot(files, disk), settings)
     if debt:
         files[baseline_path(settings, rule.id)] = dump_baseline(debt)
+    # Written last: after a kill the old rule still stands, and the next note climbs again.
+    path = rule_path(settings, rule.id)
+    files[path] = _rewritten(disk.read(path), rule) if path in disk else dump_rule(rule)
     verdict = run_gate(changed, settings, [rule], GateOptions(quick=True), debts={rule.id: debt})
     failing = [each for each in verdict.findings if each.rule == rule.id]
     return Enforcement(rule, files, known=len(verdict.known), failing=failing)

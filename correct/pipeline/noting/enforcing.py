@@ -41,7 +41,10 @@ def enforce(
 
     mistake, note = match.mistake, match.note
     if mistake.rule is None:
-        why = "The words name no code that a check could look for. Try: use A, not B."
+        why = (
+            "The words name no mistake that a check could look for. "
+            'Try "use A, not B" or "always pass K to F".'
+        )
         return Enforcement(declined=[Declined("lint", why)])
     if (head := commit_of(snapshot.root, "HEAD")) is None:
         return Enforcement(declined=[Declined("lint", "The repository needs a first commit.")])

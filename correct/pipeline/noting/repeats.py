@@ -1,5 +1,6 @@
 """Whether a note repeats a rule in the table, a written rule or earlier evidence."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,8 +19,9 @@ from correct.records.rule import Rule
 from correct.rulebook.findings import read_entries
 from correct.rulebook.ids import slug
 from correct.rulebook.rules import load_rules, rule_path
-from correct.rulebook.subjects import overlaps, subjects
+from correct.rulebook.subjects import listed, overlaps, subjects
 from correct.settings import Settings
+from correct.syntax.markdown import CODE_SPAN
 
 ID_WORDS = 6
 RECENT_COMMITS = 1000
@@ -49,13 +51,17 @@ def match_note(note: Evidence, check: Rule | None, snapshot: Snapshot, settings:
     ]
     joined = join_prose([], [*earlier, note], snapshot)
     mistake = next((each for each in joined if note in evidence_of(each)), None)
-    kin = evidence_of(mistake) if mistake else [note]
+    mistake = mistake or next((each for each in joined if _belongs(note, check, each)), None)
+    kin = [e for e in (evidence_of(mistake) if mistake else ()) if e != note] + [note]
     ids = [stand_ins[each.site.path].id for each in kin if each.site.path in stand_ins]
     ids += [entry.rule for entry in entries if entry.evidence in kin]
-    rule = _home(note, check, rules, ids, snapshot)
+    ids += [mistake.id] if mistake else []
+    rule = _home(note, check, rules, ids)
     if rule:
         kin = [*kin, *(e.evidence for e in entries if e.rule == rule.id and e.evidence not in kin)]
     best = (mistake.rule if mistake else None) or check
+    if best and not check and [e for e in kin if Remark(e).asked] == [note]:
+        best = replace(best, instead=note.text)  # the first to say what to do
     name = rule.id if rule else best.id if best else _unused_id(note.text, rules)
     mistake = mistake or MistakeClass(name, note.text, note.text, (), "prose")
     return Match(
@@ -68,10 +74,11 @@ def with_history(match: Match, root: Path, progress: Callable[[str], None]) -> M
     from correct.git.history import History
     from correct.pipeline.audit import AuditOptions, audit
 
-    if commit_of(root, "HEAD") is None:
+    note = match.note
+    names_code = match.check or (note.example and Remark(note).names)
+    if not names_code or commit_of(root, "HEAD") is None:
         return match
     progress("Looking for the same correction in recent commits")
-    note = match.note
     try:
         since = sorted(commit.date for commit in History(root).commits())[-RECENT_COMMITS:][0]
         result = audit(root, AuditOptions(since=since, extra=[note]))
@@ -84,32 +91,39 @@ def with_history(match: Match, root: Path, progress: Callable[[str], None]) -> M
     )
 
 
+def _belongs(note: Evidence, check: Rule | None, found: MistakeClass) -> bool:
+    """Whether a note is of a class although their words differ. The code has to agree."""
+    if check and found.rule:
+        return overlaps(found.rule, check) and found.rule.covers(note.site.path)
+    if check:
+        return any(_points_to(each, check) for each in evidence_of(found))
+    return found.rule is not None and _points_to(note, found.rule)
+
+
+def _points_to(note: Evidence, rule: Rule) -> bool:
+    """Whether the note's code breaks a rule, and its words name what the rule bans or asks for."""
+    advised = (span[2] for span in CODE_SPAN.finditer(rule.instead))
+    names = listed(rule, "requires") or [*subjects(rule), *advised]
+    cues = {word for name in names for word in re.findall(r"\w{3,}", name)}
+    is_named = any(re.search(rf"\b{cue}s?\b", note.text) for cue in cues)
+    return bool(is_named and note.example and replay(rule, note.example) == "caught")
+
+
 def _as_written(path: str, rule: Rule) -> Evidence:
     text = " ".join(dict.fromkeys((rule.says, rule.instead)))
     return Evidence("instruction", "", Site(None, path, 1), frozenset({WRITTEN}), text)
 
 
 def _home(
-    note: Evidence,
-    check: Rule | None,
-    rules: Sequence[Rule],
-    ids: Sequence[str],
-    snapshot: Snapshot,
+    note: Evidence, check: Rule | None, rules: Sequence[Rule], ids: Sequence[str]
 ) -> Rule | None:
     """The rule with the same check, or else one that its words or its code point to."""
-    remark = Remark(note)
-
-    def is_named_and_fires(rule: Rule) -> bool:
-        words = (name.rpartition(".")[2] for name in subjects(rule))
-        is_named = check is None and any(map(remark.says, words))
-        return bool(is_named and note.example and replay(rule, note.example) == "caught")
-
     checks_first = sorted(rules, key=lambda rule: rule.kind == "prose")
     candidates = (
         *(rule for rule in checks_first if check and overlaps(rule, check)),
         *(rule for rule in checks_first if rule.id in ids),
         *(rule for rule in rules if rule.instead.casefold() == note.text.casefold()),
-        *filter(is_named_and_fires, rules),
+        *(rule for rule in rules if not check and subjects(rule) and _points_to(note, rule)),
     )
     return next(iter(candidates), None)
 
