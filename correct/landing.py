@@ -1,5 +1,6 @@
 """One proven remedy becomes one commit, whose message gives the evidence and the proof."""
 
+import re
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ TRAILERS = ("Correct-Class", "Correct-Level")
 WIDTH = 72
 MAX_INCIDENTS = 12
 MAX_QUOTE = 100
+REFERENCE = re.compile(r"\(?(?:(?:[#!]|\bGH-)\d+|https?://\S+)\)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,8 @@ def _incident(incident: Incident) -> str:
     site = first.site
     origin = site.commit[:10] if site.commit else first.source
     place = f"{site.path}:{site.line}" if site.path else ""
-    # A commit is found by its hash. Quoting its subject could close an issue or skip CI again,
-    # and a conversation is private.
-    is_quoted = not site.commit and first.source != "transcript"
-    said = _inert(_one_line(first.text)[:MAX_QUOTE]) if is_quoted and first.text else ""
+    is_private = first.source == "transcript"
+    said = "" if is_private else _inert(_one_line(first.text))[:MAX_QUOTE].strip()
     return " ".join(filter(None, [first.date, origin, place, said and f'"{said}"']))
 
 
@@ -85,5 +85,6 @@ def _one_line(text: str) -> str:
 
 
 def _inert(text: str) -> str:
-    """Without what a forge acts on: `fixes #1`, `@name` and `[skip ci]`."""
-    return text.replace("#", "# ").replace("@", "@ ").replace("[", "(").replace("]", ")")
+    """Without what a forge acts on: `fixes #1` or its URL, `@name` and `[skip ci]`."""
+    plain = " ".join(REFERENCE.sub(" ", text).split())
+    return plain.replace("@", "@ ").replace("[", "(").replace("]", ")")

@@ -4,41 +4,70 @@ import re
 
 from correct.records.remedy import DeclinedError
 from correct.remedies.functions import Function
+from correct.remedies.importing import reads_of
 from correct.remedies.project import Project
 from correct.roles import role_of
 from correct.syntax.declarations import list_items
+from correct.syntax.names import Module
 
 PACKAGING = ("pyproject.toml", "setup.cfg", "setup.py")
-IS_BUILT = re.compile(r"^\[(build-system|metadata|tool\.poetry)\]|\bsetup\(", re.MULTILINE)
-HAS_PROGRAM = re.compile(r"^\[(project|tool\.poetry)\.scripts\]|console_scripts", re.MULTILINE)
+IS_BUILT = re.compile(
+    r"^\[(metadata|tool\.poetry|tool\.flit\.metadata)\]|\bsetup\("
+    r"|\A(?=.*^\[build-system\])(?=.*^\[project\])",
+    re.MULTILINE | re.DOTALL,
+)
+HAS_PROGRAM = re.compile(
+    r"^\[(project\.(gui-)?|tool\.poetry\.)scripts\]|^scripts\.\S+ *=|(console|gui)_scripts",
+    re.MULTILINE,
+)
+FOR_CONTRIBUTORS = re.compile(
+    r"(^|/)(\.|(agents|claude|contributing|architecture|development|internals)[./])", re.IGNORECASE
+)
+# How a manual offers a module: in an example's import, or to Sphinx or mkdocstrings.
+OFFER = r"(?:\bfrom|\bimport|::) +{}\b(?:\.(\w+))?"
 
 
 def is_private(dotted: str) -> bool:
     return any(each.startswith("_") and not each.endswith("__") for each in dotted.split("."))
 
 
-def is_library(project: Project, path: str) -> bool:
-    """It is distributed, and either has no program of its own or ships types for its importers."""
+def openness(project: Project, path: str) -> str:
+    """Why others may import a file's module although nothing names it. Empty if they may not."""
+    module = project.layout.module_of(path)
+    if is_private(module):
+        return ""
     packaging = "\n".join(map(project.text, PACKAGING))
     folders = ("/".join(path.split("/")[:depth]) for depth in range(1, path.count("/") + 1))
     is_typed = any(f"{each}/py.typed" in project.snapshot for each in folders)
-    return is_typed or bool(IS_BUILT.search(packaging) and not HAS_PROGRAM.search(packaging))
+    if not HAS_PROGRAM.search(packaging):
+        return "this is a library" if is_typed or IS_BUILT.search(packaging) else ""
+    # A program ships types for its plugins, and its manual shows which packages are theirs.
+    top, *rest = module.split(".")
+    texts = map(project.text, _manuals(project, top) if is_typed else ())
+    offered = {each for text in texts for each in re.findall(OFFER.format(re.escape(top)), text)}
+    is_in_package = bool(rest[1:]) or (bool(rest) and path.endswith("__init__.py"))
+    if is_typed and not offered:
+        return "the package ships types for its importers"
+    if is_typed and (not is_in_package or rest[0] in offered):
+        return f"the manual shows how to import from `{'.'.join([top, *rest[:is_in_package]])}`"
+    return ""
 
 
 def exposure(project: Project, dotted: str, path: str, word: str) -> str:
     """What makes a name public, or nothing when it is internal."""
     if role_of(path) == "test":
         return ""
-    for module in project.mentioning(word):
-        exported = [name for name, _ in list_items(module.source, "__all__") or ()]
-        if module.source.path.endswith("__init__.py") and not word.startswith("_"):
-            exported += [each.loads.rpartition(".")[2] for each in module.imports]
-        if word in exported and not is_private(module.name):
-            return f"{module.source.path} exports it"
-    if not is_private(dotted) and is_library(project, path):
-        return "this is a library, and the name has no underscore"
-    documents = [each for each in project.documenting(word) if not _is_for_contributors(each)]
-    return f"{documents[0]} mentions it" if documents and not is_private(dotted) else ""
+    if not is_private(dotted) and (reason := openness(project, path)):
+        return reason
+    # A documented method is API even with an underscore: subclasses elsewhere call it.
+    if not is_private(project.layout.module_of(path)) and (manuals := _manuals(project, word)):
+        return f"{manuals[0]} mentions it"
+    for each in project.paths_mentioning(word):
+        name = project.layout.module_of(each)
+        is_front = "." not in name or openness(project, each)
+        if role_of(each) == "source" and is_front and _exports(project.module(each), word):
+            return f"{each} exports it"
+    return ""
 
 
 def require_internal(project: Project, function: Function, sketch: str) -> None:
@@ -48,11 +77,27 @@ def require_internal(project: Project, function: Function, sketch: str) -> None:
     for word in words:
         if reason := exposure(project, function.dotted, function.path, word):
             raise DeclinedError(
-                f"`{function.word}` is public API ({reason}), so its signature stays.",
+                f"`{function.word}` may be public API ({reason}), so its signature stays.",
                 f"Owner: `{function.dotted}`. {sketch}, after a release that warns callers.\n"
                 f"Files: {function.path}.",
             )
 
 
-def _is_for_contributors(path: str) -> bool:
-    return re.search(r"(^|/)(AGENTS|CLAUDE|CONTRIBUTING)\.\w+$", path) is not None
+def _exports(module: Module, word: str) -> bool:
+    if any(name == word for name, _ in list_items(module.source, "__all__") or ()):
+        return True
+    if word.startswith("_") or not module.source.path.endswith("__init__.py"):
+        return False
+    imports = (each for each in module.imports if each.loads.endswith(f".{word}"))
+    # A subpackage that has a use for an import is not there just to pass it on.
+    return any("." not in module.name or not reads_of(module, each.local) for each in imports)
+
+
+def _manuals(project: Project, word: str) -> list[str]:
+    """The pages for users that mention a word. A changelog names internals too."""
+    return [
+        path
+        for path in project.documenting(word)
+        if not FOR_CONTRIBUTORS.search(path)
+        and (role_of(path) == "other" or "readme" in path.lower())
+    ]

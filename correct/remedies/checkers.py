@@ -76,10 +76,18 @@ class Checker:
         return f"# {prefix}: ignore[{', '.join(sorted(set(codes)))}]"
 
 
+def configured_checker(project: Project) -> Checker | None:
+    found = (
+        Checker(name, config)
+        for name, config, mark in CONFIGS
+        if config in project.snapshot and mark in project.text(config)
+    )
+    return next(found, None)
+
+
 def find_checker(project: Project) -> Checker:
-    for name, config, mark in CONFIGS:
-        if config in project.snapshot and mark in project.text(config):
-            return Checker(name, config)
+    if checker := configured_checker(project):
+        return checker
     raise DeclinedError(
         "The project configures no type checker (mypy, pyright or ty) to enforce it."
     )

@@ -1,5 +1,6 @@
 """How a file can come to use another name, without a clash or an import cycle."""
 
+import re
 from collections.abc import Iterator
 
 from correct.records.remedy import DeclinedError
@@ -46,9 +47,14 @@ def passed_on(project: Project, module: Module, local: str) -> str:
     tail = module.name.rpartition(".")[2]
     for other in project.mentioning(local, tail):
         name = f"{module.name}.{local}"
-        is_imported = any(each.loads == name or each.local == "*" for each in other.imports)
-        is_patched = named_in_strings(other, local) or f"{tail}.{local}." in other.source.text
-        if other is not module and (is_imported or is_patched or any(other.references(name))):
+        is_imported = any(
+            each.loads == name or (each.local == "*" and each.meaning == module.name)
+            for each in other.imports
+        )
+        is_patched = re.search(rf"""\b{tail}(\.|["']?,\s*["']){local}\b""", other.source.text)
+        is_aliased = any(each.loads == module.name for each in other.imports)
+        is_reached = is_aliased and (named_in_strings(other, local) or any(other.references(name)))
+        if other is not module and (is_imported or is_patched or is_reached):
             return other.source.path
     return ""
 

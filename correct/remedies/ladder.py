@@ -9,6 +9,7 @@ from correct.records.mistake import Declined, MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.records.rule import LEVELS
 from correct.remedies import lint, reasons
+from correct.remedies.architecture.aliases import drop_alias
 from correct.remedies.architecture.boundary import defer_imports
 from correct.remedies.architecture.derive import derive_list
 from correct.remedies.architecture.owner import move_callers
@@ -22,7 +23,7 @@ from correct.remedies.types.literal import use_literal
 from correct.remedies.types.newtype import use_newtype
 from correct.remedies.types.optional import admit_none
 from correct.remedies.types.options import turn_on_option
-from correct.remedies.types.required import require_parameter
+from correct.remedies.types.required import remove_default, require_parameter
 from correct.settings import Settings
 from correct.syntax.source import UnreadableError
 
@@ -30,7 +31,14 @@ from correct.syntax.source import UnreadableError
 Recipe = Callable[[MistakeClass, Project], Plan | None]
 
 RECIPES: dict[str, tuple[Recipe, ...]] = {
-    "architecture": (move_callers, defer_imports, make_private, derive_list),
+    "architecture": (
+        move_callers,
+        drop_alias,
+        defer_imports,
+        make_private,
+        derive_list,
+        remove_default,
+    ),
     "types": (require_parameter, use_literal, use_newtype, admit_none, turn_on_option),
     "lint": (lint.adopt_rule,),
     "test": (emit_agreement_test, isolate_regression_test, take_test_from_fix),

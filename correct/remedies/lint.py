@@ -1,10 +1,14 @@
 """The two levels that change no code: a proven check, and a written rule."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.records.rule import Rule
 from correct.remedies.edits import Plan
 from correct.remedies.project import Project
+from correct.roles import FOREIGN
 
 
 def adopt_rule(mistake: MistakeClass, project: Project) -> Plan:
@@ -27,3 +31,18 @@ def proven_rule(mistake: MistakeClass) -> Rule:
             f"{len(mistake.incidents)} incidents and missed {proof.missed}."
         )
     return mistake.rule
+
+
+def sparing_foreign(mistake: MistakeClass, project: Project) -> MistakeClass:
+    """The audit left vendored and generated code alone, so the rule must too."""
+    rule = mistake.rule
+    if rule is None or rule.kind in ("command", "prose", "sync"):
+        return mistake
+    past = (e.example.path for i in mistake.incidents for e in i.evidence if e.example)
+    folders = _foreign_folders(filter(rule.covers, project.sources)) - _foreign_folders(past)
+    return replace(mistake, rule=replace(rule, exclude=(*rule.exclude, *sorted(folders))))
+
+
+def _foreign_folders(paths: Iterable[str]) -> set[str]:
+    matches = (match[0].lstrip("/") for match in map(FOREIGN.search, paths) if match)
+    return {each for each in matches if each.endswith("/") and not each.startswith(".")}

@@ -23,6 +23,7 @@ class Project:
         self.settings = settings
         self.layout = Layout(snapshot.paths)
         self._modules: dict[str, Module] = {}
+        self._mentions: dict[str, list[str]] = {}
 
     @cached_property
     def sources(self) -> dict[str, bytes]:
@@ -77,8 +78,13 @@ class Project:
                 return path, parts[length:]
         return None
 
+    def paths_mentioning(self, words: str) -> list[str]:
+        if words not in self._mentions:
+            self._mentions[words] = _holding(self.sources, words)
+        return self._mentions[words]
+
     def mentioning(self, words: str, also: str = "") -> Iterator[Module]:
-        paths = _holding(self.sources, words)
+        paths = self.paths_mentioning(words)
         return (self.module(each) for each in paths if also.encode() in self.sources[each])
 
     def documenting(self, words: str) -> list[str]:

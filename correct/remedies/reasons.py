@@ -8,9 +8,10 @@ from correct.remedies.history import last_word, usual_files
 ARCHITECTURE = {
     "keyword": (
         "The fixes pass `{right}` at each call of `{subject}`; no helper owns that choice.",
-        "Owner: one function that calls `{subject}` and decides `{right}`. Move the callers to "
-        "it, then ban `{subject}` everywhere else.",
+        "Owner: one function that calls `{subject}` and decides `{right}`. Move these callers to "
+        "it, and have the rule name it.",
     ),
+    "wrap": ("Each place applies `{right}` by hand; no function of this project does it.", ""),
     "await": ("`{subject}` is the right call; only its `await` was forgotten.", ""),
     "with": (
         "Each caller of `{subject}` releases the resource itself; no helper does it for them.",
@@ -33,10 +34,7 @@ ARCHITECTURE = {
         "Make the value itself private.",
     ),
     "none-test": ("Whether an empty value counts as absent is decided at each test.", ""),
-    "literal": (
-        "Each caller of `{subject}` spells the argument out; no constant holds it.",
-        "Owner: one named constant for {right}, which every call of `{subject}` uses.",
-    ),
+    "literal": ("Each call of `{subject}` writes its own argument; no helper builds it.", ""),
     "decorator": (
         "Nothing in the code says which definitions need `{right}`.",
         "Owner: the place that registers these definitions. Apply `{right}` there.",
@@ -50,6 +48,8 @@ ARCHITECTURE = {
 }
 TYPES = {
     "swap": "`{subject}` is as well typed as `{right}`, so a checker accepts both.",
+    "wrap": "A value has the same type with or without `{right}`.",
+    "literal": "The mistaken argument has the same type as the right one.",
     "with": "No type says that the result of `{subject}` must be entered with `with`.",
     "keep": "No type says that the result of `{subject}` must be kept.",
     "guard": "No type says that `{right}` was checked before `{subject}`.",
@@ -67,10 +67,21 @@ UNNAMED = {
 }
 
 
+# Some shapes also cover slips in how an expression is written, which name no call to own or type.
+EXPRESSIONS = {
+    "architecture": "The slip is in how each expression is written; there is no path to remove.",
+    "types": "The mistaken expression is as well typed as the right one.",
+}
+
+
 def no_recipe(level: str, mistake: MistakeClass) -> DeclinedError:
-    words = {"subject": mistake.subject, "right": mistake.right, "word": last_word(mistake.subject)}
+    is_pattern = mistake.rule is not None and mistake.rule.kind == "pattern"
+    if level in EXPRESSIONS and is_pattern and mistake.shape in ("guard", "literal", "swap"):
+        return DeclinedError(EXPRESSIONS[level])
     if not (mistake.subject or mistake.right):
         return DeclinedError(UNNAMED[level])
+    subject, right = spoken(mistake.subject), spoken(mistake.right)
+    words = {"subject": subject, "right": right, "word": last_word(subject)}
     if level == "architecture":
         why, sketch = ARCHITECTURE.get(mistake.shape, (UNNAMED[level], ""))
         return DeclinedError(why.format_map(words), proposal(mistake, sketch.format_map(words)))
@@ -78,6 +89,11 @@ def no_recipe(level: str, mistake: MistakeClass) -> DeclinedError:
         why = TYPES.get(mistake.shape, UNNAMED[level])
         return DeclinedError(why.format_map(words))
     return DeclinedError(UNNAMED[level])
+
+
+def spoken(name: str) -> str:
+    """A method on any receiver goes by `.name`."""
+    return name.removeprefix("*")
 
 
 def proposal(mistake: MistakeClass, sketch: str) -> str:

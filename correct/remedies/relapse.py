@@ -21,7 +21,7 @@ from correct.remedies.project import Project
 from correct.syntax.calls import Call
 from correct.syntax.source import Source, start_of
 
-CALL_SHAPES = ("keyword", "await", "wrap", "literal")
+CALL_SHAPES = ("keyword", "await", "wrap", "literal", "swap")
 WINDOW = 15  # lines round the site that are compared
 NEARBY = 3  # lines from the site within which a change belongs to the same fix
 
@@ -56,7 +56,7 @@ def relapses(mistake: MistakeClass, project: Project) -> Iterator[Relapse]:
 def _undo_call(mistake: MistakeClass, example: Example, source: Source) -> str | None:
     """Undo just the class's own edit, at the call most like the one that was fixed."""
     today = source.text
-    callee = mistake.right if mistake.shape == "wrap" else mistake.subject
+    callee = mistake.right if mistake.shape in ("wrap", "swap") else mistake.subject
     if mistake.shape not in CALL_SHAPES or f"{last_word(callee)}(" not in today:
         return None
     fixed = calls_after(example, callee)
@@ -81,11 +81,21 @@ def _undone(mistake: MistakeClass, example: Example, call: Call) -> tuple[int, i
         return start_of(outer), _end(outer), call.node.text()
     if mistake.shape == "wrap" and call.positional:
         return start_of(call.node), _end(call.node), f"({call.positional[0].text()})"
+    if mistake.shape == "swap" and (name := call.callee.field("attribute")):
+        olds = calls_before(example, mistake.subject)
+        if any(_is_renamed(old, call) for old in olds):
+            return start_of(name), _end(name), last_word(mistake.subject)
     if mistake.shape == "literal" and (slot := changed_argument(mistake, example)):
         position, keyword, wrong = slot
         if value := call.argument(position, keyword):
             return start_of(value), _end(value), wrong.text()
     return None
+
+
+def _is_renamed(old: Call, new: Call) -> bool:
+    """Whether two calls have one receiver and the same keywords, whatever their names."""
+    was, now = (each.callee.field("object") for each in (old, new))
+    return bool(was and now and was.text() == now.text() and set(old.keywords) == set(new.keywords))
 
 
 def changed_argument(

@@ -40,7 +40,8 @@ def test_a_required_keyword_leaves_every_call_meaning_the_same():
 
 
 MODERN = {"pyproject.toml": '[project]\nrequires-python = ">=3.10"\n'}
-RECORD = "from dataclasses import dataclass\n@dataclass\nclass fetch:\n    url: str\n    timeout: int = 0\n"
+RECORD = "from dataclasses import dataclass\n@dataclass\nclass fetch:\n"
+RECORD += "    url: str\n    timeout: int = 0\n"
 PLAIN = "class fetch:\n    def __init__(self, url, timeout=0): ...\n"
 
 
@@ -96,7 +97,7 @@ def test_a_parameter_stays_optional_when_a_caller_may_be_unseen(changes, reason)
     ("changes", "reason"),
     [
         ({"app/b.py": "session.fetch('b')\n"}, "may be of another"),
-        ({"app/b.py": "class Other:\n    def fetch(self): ...\n"}, "not one function"),
+        ({"app/b.py": "class Other:\n    def fetch(self): ...\n"}, "More than one"),
         (
             {"app/net.py": "class Net(lib.Base):\n    def fetch(self, url, timeout=0): ...\n"},
             "override",
@@ -228,7 +229,7 @@ def test_the_option_is_turned_on_and_ratcheted(repo):
     outcome = AWAIT.land(repo, {"app/b.py": FLUSH.format("")}, verify="true")
     assert outcome.remedy.level == "types", reasons(outcome)
     assert_gates_pass(repo)
-    assert repo.read("mypy.ini") == "[mypy]\nenable_error_code = unused-awaitable\n"
+    assert repo.read("mypy.ini") == "[mypy]\n\n[mypy-app.*]\nenable_error_code = unused-awaitable\n"
     assert "flush()  # type: ignore[unused-awaitable]" in repo.read("app/b.py")
     repo.write({"app/a.py": FLUSH.format("")})
     assert repo.correct("scan").exit_code == 1

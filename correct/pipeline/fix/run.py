@@ -18,6 +18,7 @@ from correct.records.mistake import Audit, MistakeClass
 from correct.records.remedy import DeclinedError, Outcome, Remedy
 from correct.records.rule import LEVELS, Rule
 from correct.remedies.ladder import summarise
+from correct.remedies.lint import sparing_foreign
 from correct.rulebook.rules import load_rules
 from correct.scan.enforcement import is_enforced
 from correct.storage import cache_folder
@@ -63,7 +64,9 @@ def fix(
             if sum(each.remedy is not None for each in result.outcomes) == limit:
                 break
             levels, why = _open_levels(mistake, rules, landed, is_named=bool(options.classes))
-            climb = Climb(_with_own_rule(mistake, rules), bench, drafter)
+            climb = Climb(
+                _with_own_rule(sparing_foreign(mistake, bench.project), rules), bench, drafter
+            )
             try:
                 result.outcomes.append(_land(climb, levels, why, options))
             except CorrectError as error:

@@ -37,7 +37,7 @@ def stage(mistake: MistakeClass, remedy: Remedy, bench: Bench) -> Remedy:
     worktree.write(table_files(snapshot, settings, load_rules(snapshot, settings)))
     worktree.write(baseline_files(worktree.snapshot(), settings, [rule]))
     if known := check_gates(rule.id, bench):
-        note = f"The baseline excuses {count(known, 'violation')} that stand today; new ones fail."
+        note = f"The baseline excuses today's {count(known, 'violation')}; new ones fail."
         return replace(remedy, notes=(*remedy.notes, note))
     return remedy
 

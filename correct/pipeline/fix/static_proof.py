@@ -16,6 +16,7 @@ from correct.remedies.trimming import trimmed
 from correct.scan.engine import evaluate
 
 MAX_FIXTURES = 3
+SHORT_ENOUGH = 20  # lines of a function that a fixture keeps whole
 
 
 def prove_architecture(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
@@ -87,8 +88,8 @@ def _poorness(example: Example) -> tuple[bool, int]:
 
 
 def _smallest(rule: Rule, example: Example) -> Example:
-    short = trimmed(example)
-    return short if replay(rule, short) == "caught" else example
+    shorter = (trimmed(example, SHORT_ENOUGH), trimmed(example))
+    return next((each for each in shorter if replay(rule, each) == "caught"), example)
 
 
 def _without_fix(incident: Incident) -> Incident:

@@ -34,14 +34,14 @@ def prove_types(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
             f"{new[0].path}:{new[0].line} ({_first_line(new[0])})."
         )
     relapse, complaint = _rejection(mistake, draft.files, targets, bench)
+    run = shlex.join([*checker.plain_command, *targets])
     proof = [
         f"{checker.name} rejects {relapse}, which it accepted before: {_first_line(complaint)}",
-        f"{checker.name} has no new complaint about the code as it stands.",
+        f"`{run}` has no new complaint about the code as it stands.",
         *([bench.verify(draft.files)] if changes_code else []),
     ]
     if remedy := guarded(mistake, draft):
         return replace(remedy, proof=(*proof, *remedy.proof))
-    run = shlex.join([*checker.plain_command, *targets])
     rule = Rule(mistake.id, "command", mistake.mistake, mistake.instead, {"run": run})
     return replace(draft, rule=rule, proof=tuple(proof))
 
@@ -62,11 +62,15 @@ def ratcheted(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
             f"{draft.summary}, a module at a time.\nFiles: "
             + ", ".join(path for path, _ in Counter(path for path, _ in codes).most_common(3)),
         )
+    if foreign := [path for path, _ in codes if not bench.project.is_ours(path)]:
+        raise DeclinedError(
+            f"{checker.name} would then complain about {foreign[0]}, not ours to edit."
+        )
     edits = [Comment(path, line, checker.silencer(each)) for (path, line), each in codes.items()]
     files = {**draft.files, **rewritten(bench.project_with(draft.files).snapshot, edits)}
     note = (
-        f"The check is silenced on {count(len(codes), 'line')} that it would reject today. "
-        "Each may hide this same mistake."
+        f"The check is silenced on {count(len(codes), 'line')} that it would reject today, "
+        "where it may have found a fault."
     )
     return replace(draft, files=files, notes=(*draft.notes, note))
 

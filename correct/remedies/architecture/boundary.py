@@ -20,6 +20,7 @@ from correct.remedies.importing import (
 from correct.remedies.lint import proven_rule
 from correct.remedies.project import Project
 from correct.remedies.reasons import count, proposal
+from correct.roles import role_of
 from correct.syntax.imports import Import
 from correct.syntax.layout import within
 from correct.syntax.names import Module
@@ -30,6 +31,7 @@ BLIND_DECORATORS = PLAIN_DECORATORS | {
     *("property", "setter", "cached_property", "abstractmethod", "overload"),
     *("contextmanager", "asynccontextmanager", "fixture", "parametrize", "inlineCallbacks"),
 }
+MAX_DEFERRED = 12
 READS_ANNOTATIONS = ("get_type_hints", "get_annotations", "__annotations__")
 
 
@@ -41,13 +43,17 @@ def defer_imports(mistake: MistakeClass, project: Project) -> Plan | None:
     options = proven_rule(mistake).options
     if not options.get("at_load"):
         return None
-    if not sites:
-        raise DeclinedError("No import is left to move, and a ban alone is lint.")
+    if all(role_of(each.path) == "test" for each in sites):
+        raise DeclinedError("No import is left to move outside the tests; a ban alone is lint.")
     forbidden = [options["forbid"]] if isinstance(options["forbid"], str) else options["forbid"]
     try:
         edits = [edit for site in sites for edit in _moves(project, site, forbidden)]
     except DeclinedError as refusal:
         raise DeclinedError(str(refusal), proposal(mistake, sketch)) from None
+    deferred = {each for each in edits if isinstance(each, AddImport) and each.function}
+    if len(deferred) > MAX_DEFERRED:
+        why = f"The imports would have to be repeated {len(deferred)} times inside functions."
+        raise DeclinedError(why, proposal(mistake, sketch))
     what = forbidden[0] if len(forbidden) == 1 else count(len(forbidden), "module")
     return Plan(f"Stop importing {what} at load time", tuple(edits))
 

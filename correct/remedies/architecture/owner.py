@@ -5,19 +5,21 @@ from collections.abc import Iterator
 
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
+from correct.remedies.architecture.aliases import is_alias
 from correct.remedies.architecture.dead_code import deletion
-from correct.remedies.architecture.sites import open_sites
+from correct.remedies.architecture.sites import call_at, open_sites, refuse_own_test
 from correct.remedies.edits import Edit, Plan, Replace, Wrap, span_of
 from correct.remedies.functions import Function, Place, find_function
 from correct.remedies.history import calls_after, calls_before, last_word, past_fixes, squeezed
 from correct.remedies.importing import drop_if_unused, reach
 from correct.remedies.lint import proven_rule
 from correct.remedies.project import Project
-from correct.remedies.reasons import count, proposal
-from correct.syntax.calls import Call, call_of
+from correct.remedies.reasons import count, proposal, spoken
+from correct.syntax.calls import Call
 from correct.syntax.names import split_chain
 
 Form = tuple[int, frozenset[str]]  # the number of positional arguments, and the keywords
+CONVERSIONS = ("repr", "str", "bytes", "int", "float", "bool", "list", "tuple", "dict", "getattr")
 HANDLINGS = {
     "await": "awaited",
     "with_item": "entered",
@@ -32,9 +34,12 @@ def move_callers(mistake: MistakeClass, project: Project) -> Plan | None:
     wrong, right = mistake.subject, mistake.right
     helper = None if right.startswith("*.") else find_function(project, right)
     if helper is None or helper.is_method:
+        is_call = mistake.rule is None or mistake.rule.kind == "use"
+        if not wrong or not is_call or is_alias(mistake, project):
+            return None
         raise DeclinedError(
-            f"`{right}` is no function of this project, so nothing here owns the choice.",
-            proposal(mistake, f"Owner: one helper that calls `{right}`. Move the callers to it."),
+            f"Whether `{last_word(right)}` is needed is decided at each use of "
+            f"`{spoken(wrong)}`; no function of this project owns that choice."
         )
     sketch = f"Owner: `{helper.dotted}`. Send each remaining site through it."
     if not wrong:
@@ -44,7 +49,7 @@ def move_callers(mistake: MistakeClass, project: Project) -> Plan | None:
         )
     sites = open_sites(mistake, project, sketch)
     try:
-        return _plan(mistake, project, helper, [_call_at(each) for each in sites])
+        return _plan(mistake, project, helper, [call_at(each) for each in sites])
     except DeclinedError as refusal:
         raise DeclinedError(str(refusal), proposal(mistake, sketch) if sites else "") from None
 
@@ -65,7 +70,8 @@ def _plan(mistake: MistakeClass, project: Project, helper: Function, sites: list
     summary = f"{verb} {calls} {'to' if is_swap else 'in'} {helper.word}"
     if old and removal:
         return Plan(f"Delete {old.word} in favour of {helper.word}", (*edits, *removal))
-    return Plan(summary, tuple(edits))
+    note = f"The changed calls now do whatever `{helper.word}` adds, as the past fixes' calls do."
+    return Plan(summary, tuple(edits), notes=(note,))
 
 
 def _swaps(
@@ -79,6 +85,8 @@ def _swaps(
         raise DeclinedError(
             f"`{mistake.subject}` is a method, and its receivers' types are unknown."
         )
+    if mistake.subject in CONVERSIONS:
+        raise DeclinedError(f"`{mistake.subject}` has too many purposes to be replaced unseen.")
     seen = _drop_in_forms(mistake)
     for site in sites:
         call = Call(site.node)
@@ -87,6 +95,9 @@ def _swaps(
             raise DeclinedError(f"No past fix shows that the call at {site} can move as it is.")
         if not helper.accepts(form[0], set(form[1])):
             raise DeclinedError(f"`{helper.word}` does not take the arguments given at {site}.")
+        if any(last_word(each.text()) == helper.word for each in call.wrappers):
+            raise DeclinedError(f"The call at {site} is handed to `{helper.word}` already.")
+        refuse_own_test(site, last_word(mistake.subject))
         _require_same_manner(helper, old, site)
         _refuse_recursion(project, helper, site)
         code, imports = reach(project, site, helper.dotted)
@@ -156,16 +167,6 @@ def _refuse_recursion(project: Project, helper: Function, site: Place) -> None:
     is_named = any(helper.module.source.tokens(each) for each in names if each[:2] != "__")
     if is_named and any(each.loads.startswith(site.module.name) for each in helper.module.imports):
         raise DeclinedError(f"`{helper.word}` may itself rely on the code at {site}.")
-
-
-def _call_at(site: Place) -> Place:
-    node = site.node
-    while (parent := node.parent()) and parent.field("object") == node:
-        node = parent
-    call = call_of(node)
-    if call is None:
-        raise DeclinedError(f"At {site} it is not simply called, so its use cannot be judged.")
-    return Place(site.module, call.node)
 
 
 def _handling(call: Call) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
-from correct.remedies.api import is_library, is_private
+from correct.remedies.api import openness
 from correct.remedies.edits import Edit, Plan, Replace, span_of
 from correct.remedies.functions import Place, named_in_strings
 from correct.remedies.lint import proven_rule
@@ -31,8 +31,8 @@ def make_private(mistake: MistakeClass, project: Project) -> Plan | None:
         raise DeclinedError(
             f"{mistake.open[0].path} still needs `{name}`.", proposal(mistake, sketch)
         )
-    if is_library(project, path) and not is_private(package):
-        raise DeclinedError(f"`{name}` is public API of a library, so its name stays.")
+    if reason := openness(project, path):
+        raise DeclinedError(f"`{name}` may be public API ({reason}), so its name stays.")
     hidden = posixpath.join(posixpath.dirname(path), f"_{word}.py")
     mentions = [each for text in (name, f"{word}.py") for each in project.documenting(text)]
     if mentions or hidden in project.snapshot or f"{path}i" in project.snapshot:

@@ -2,10 +2,13 @@
 
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
-from correct.remedies.functions import Place
+from correct.remedies.functions import SCOPES, Place
 from correct.remedies.lint import proven_rule
 from correct.remedies.project import Project
 from correct.remedies.reasons import proposal
+from correct.roles import role_of
+from correct.syntax.assertions.discovery import name_of
+from correct.syntax.calls import call_of
 
 MAX_SITES = 40  # more cannot be reviewed in one commit
 
@@ -23,6 +26,24 @@ def open_sites(mistake: MistakeClass, project: Project, sketch: str) -> list[Pla
         _place(project, each.path, each.line, each.column, each.source_line)
         for each in mistake.open
     ]
+
+
+def call_at(site: Place) -> Place:
+    node = site.node
+    while (parent := node.parent()) and parent.field("object") == node:
+        node = parent
+    call = call_of(node)
+    if call is None:
+        raise DeclinedError(f"At {site} it is not simply called, so its use cannot be judged.")
+    return Place(site.module, call.node)
+
+
+def refuse_own_test(site: Place, word: str) -> None:
+    """A test of the old function would go on passing, and test nothing."""
+    scopes = (each for each in site.node.ancestors() if each.kind().endswith(SCOPES))
+    names = " ".join([site.path, *map(name_of, scopes)]).replace("_", "").lower()
+    if role_of(site.path) == "test" and word.replace("_", "").lower() in names:
+        raise DeclinedError(f"The call at {site} seems to be a test of `{word}` itself.")
 
 
 def _place(project: Project, path: str, line: int, column: int, text: str) -> Place:

@@ -19,7 +19,7 @@ from correct.syntax.declarations import list_items, string_value
 
 
 def use_literal(mistake: MistakeClass, project: Project) -> Plan | None:
-    if mistake.shape != "literal":
+    if mistake.shape != "literal" or not mistake.subject or mistake.right[:1] not in ("'", '"'):
         return None
     function = internal_function(project, mistake.subject, "Annotate the argument with `Literal`")
     slots = list(filter(None, (changed_argument(mistake, each) for each in past_fixes(mistake))))
@@ -29,7 +29,10 @@ def use_literal(mistake: MistakeClass, project: Project) -> Plan | None:
         raise DeclinedError(f"The fixes do not correct one `str` parameter of `{function.word}`.")
     find_checker(project)
     values = _understood(function, parameter)
-    given = [function.argument(call, parameter) for _, call in all_calls(project, function)]
+    given = [
+        function.argument(call, parameter)
+        for _, call in all_calls(project, function, parameter.name)
+    ]
     used = {string_value(each) for each in (*given, parameter.default) if each}
     if not values or not used - {None} <= set(values):
         raise DeclinedError(

@@ -25,14 +25,14 @@ BASES = ("str", "bytes", "int", "Path")
 
 
 def use_newtype(mistake: MistakeClass, project: Project) -> Plan | None:
-    if mistake.shape != "wrap":
+    if mistake.shape != "wrap" or mistake.right.startswith("*."):
         return None
-    helper = None if mistake.right.startswith("*.") else find_function(project, mistake.right)
-    result = helper.node.field("return_type") if helper else None
-    if helper is None or helper.owner or helper.manner or not result or result.text() not in BASES:
-        raise DeclinedError(
-            f"`{mistake.right}` is no function of this project that returns a plain value to brand."
-        )
+    helper = find_function(project, mistake.right)
+    if helper is None:
+        return None
+    result = helper.node.field("return_type")
+    if helper.owner or helper.manner or not result or result.text() not in BASES:
+        raise DeclinedError(f"`{helper.word}` returns no plain value that could get its own type.")
     find_checker(project)
     base = result.text()
     name = "".join(each.title() for each in helper.word.split("_")) + "Result"
@@ -54,7 +54,7 @@ def use_newtype(mistake: MistakeClass, project: Project) -> Plan | None:
         )
         raise DeclinedError(why, proposal(mistake, sketch))
     for sink, parameter in sinks:
-        for use, call in all_calls(project, sink):
+        for use, call in all_calls(project, sink, parameter.name):
             if not _comes_from(helper, sink.argument(call, parameter)):
                 why = f"{use} hands `{sink.word}` a value that is not seen to pass `{helper.word}`."
                 raise DeclinedError(why, proposal(mistake, sketch))

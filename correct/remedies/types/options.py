@@ -5,14 +5,18 @@ from collections.abc import Mapping
 
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
-from correct.remedies.checkers import find_checker
+from correct.remedies.checkers import find_checker, targets_of
 from correct.remedies.edits import Plan
+from correct.remedies.history import last_word, past_fixes
 from correct.remedies.project import Project
-from correct.remedies.types.config import with_option
+from correct.remedies.relapse import relapses
+from correct.remedies.types.config import settles, with_option
 
 UNBOUND = re.compile(r"UnboundLocalError|before assignment|unbound (local|variable|name)", re.I)
 UNBOUND_CODES = ("F821", "F823")
-RUFF_FAULTS = {"RUF006": "dropped", "DTZ003": "deprecated", "DTZ004": "deprecated"}
+DEPRECATED = re.compile(r"deprecat", re.IGNORECASE)
+DEPRECATIONS = {("warn", "warning"), ("utcnow", "now"), ("utcfromtimestamp", "fromtimestamp")}
+RUFF_FAULTS = {"RUF006": "dropped", **dict.fromkeys(("DTZ003", "DTZ004", "G010"), "deprecated")}
 OPTIONS: Mapping[str, Mapping[str, str]] = {
     "dropped": {
         "mypy": "unused-awaitable",
@@ -29,23 +33,45 @@ OPTIONS: Mapping[str, Mapping[str, str]] = {
 
 
 def turn_on_option(mistake: MistakeClass, project: Project) -> Plan | None:
-    fault = _fault(mistake)
+    fault = _fault(mistake, project)
     if fault is None:
         return None
     checker = find_checker(project)
     option = OPTIONS[fault][checker.family]
-    data = project.snapshot.read(checker.config)
-    if re.search(rb"""(?m)^[^#\n]*(?<![\w-])%b["']?\s*([,=:\]]|$)""" % option.encode(), data):
+    if settles(checker, project.snapshot.text(checker.config), option):
         raise DeclinedError(f"{checker.config} has already settled `{option}`.")
-    files = {checker.config: with_option(checker, data, option)}
-    return Plan(f"Turn on {checker.name}'s {option}", files=files, ratchet=True)
+    if not any(relapses(mistake, project)):
+        raise DeclinedError(f"No past fix still stands that could be undone, to try `{option}` on.")
+    # Where the config does not say what is checked, the option holds only where it is tried.
+    targets = targets_of(project, (each.path for each in past_fixes(mistake)))
+    modules = [_pattern(project, each.removeprefix("./")) for each in targets]
+    data = with_option(checker, project.snapshot.read(checker.config), option, modules)
+    summary = f"Turn on {checker.name}'s `{option}` check"
+    return Plan(summary, files={checker.config: data}, ratchet=True)
 
 
-def _fault(mistake: MistakeClass) -> str | None:
+def _pattern(project: Project, target: str) -> str:
+    if target.endswith(".py"):
+        return project.layout.module_of(target)
+    return f"{project.layout.module_of(f'{target}/__init__.py')}.*"
+
+
+def _fault(mistake: MistakeClass, project: Project) -> str | None:
     code = mistake.subject if mistake.shape == "ruff" else ""
     is_task = mistake.shape == "keep" and mistake.subject.endswith(("_task", "_future"))
     if mistake.shape == "await" or is_task or code in RUFF_FAULTS:
         return RUFF_FAULTS.get(code, "dropped")
-    said = [any(UNBOUND.search(e.text) for e in each.evidence) for each in mistake.incidents]
+    if mistake.shape == "swap":
+        is_said = 2 * _incidents_saying(DEPRECATED, mistake) > len(mistake.incidents)
+        is_known = (last_word(mistake.subject), last_word(mistake.right)) in DEPRECATIONS
+        # The checker knows only of the deprecations that are declared, as the libraries' are.
+        is_ours = not mistake.subject.startswith("*.") and project.locate(mistake.subject)
+        if (is_said or is_known) and not is_ours:
+            return "deprecated"
     # Most undefined names are plain typos, which every checker already rejects.
-    return "unbound" if sum(said) >= (1 if code in UNBOUND_CODES else 2) else None
+    enough = 1 if code in UNBOUND_CODES else 2
+    return "unbound" if _incidents_saying(UNBOUND, mistake) >= enough else None
+
+
+def _incidents_saying(words: re.Pattern[str], mistake: MistakeClass) -> int:
+    return sum(any(words.search(e.text) for e in each.evidence) for each in mistake.incidents)

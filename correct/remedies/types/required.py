@@ -5,7 +5,7 @@ import re
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.api import PACKAGING
-from correct.remedies.checkers import find_checker
+from correct.remedies.checkers import configured_checker, find_checker
 from correct.remedies.edits import Edit, PassByKeyword, Plan, Replace, RequireKeyword, span_of
 from correct.remedies.functions import Function, Parameter, Place
 from correct.remedies.importing import reach
@@ -26,6 +26,22 @@ MAX_CALLS_CHANGED = 40
 def require_parameter(mistake: MistakeClass, project: Project) -> Plan | None:
     if mistake.shape != "keyword":
         return None
+    plan = _required(mistake, project)
+    find_checker(project)
+    return plan
+
+
+def remove_default(mistake: MistakeClass, project: Project) -> Plan | None:
+    """The same change where no checker could prove it: Python itself refuses the call."""
+    if mistake.shape != "keyword" or mistake.rule is None or configured_checker(project):
+        return None
+    try:
+        return _required(mistake, project)
+    except DeclinedError:
+        return None  # the types level gives the reason
+
+
+def _required(mistake: MistakeClass, project: Project) -> Plan:
     name = mistake.right
     function = internal_function(project, mistake.subject, f"Make `{name}` required")
     parameter = function.parameter(None, name)
@@ -33,18 +49,21 @@ def require_parameter(mistake: MistakeClass, project: Project) -> Plan | None:
         raise DeclinedError(f"`{function.word}` has no optional keyword `{name}` today.")
     if parameter.kind == "either" and any(each.kind == "*" for each in function.parameters):
         raise DeclinedError(f"`*args` follows `{name}`, so it cannot become keyword-only.")
-    find_checker(project)
     refuse_hidden_calls(project, function)
-    calls = all_calls(project, function)
+    calls = all_calls(project, function, name)
     changes = {
         use: edit for use, call in calls if (edit := _passing(function, parameter, use, call))
     }
+    defaulted = {use: edit.extra for use, edit in changes.items() if edit.extra}
+    in_code = [use for use, _ in calls if role_of(use.path) != "test"]
+    if 2 * sum(each in defaulted for each in in_code) > len(in_code):
+        raise DeclinedError(f"Most calls of `{function.word}` rely on the default of `{name}`.")
     if len(changes) > MAX_CALLS_CHANGED:
         raise DeclinedError(f"{len(changes)} calls of `{function.word}` would have to change.")
     return Plan(
         f"Make {name} a required keyword of {function.word}",
         (*_without_default(project, function, parameter), *changes.values()),
-        notes=_notes({use: edit.extra for use, edit in changes.items() if edit.extra}),
+        notes=_notes(defaulted),
     )
 
 
@@ -106,6 +125,6 @@ def _notes(defaulted: dict[Place, str]) -> tuple[str, ...]:
         return ()
     return (
         f"To behave as before, `{defaulted[places[0]]}` is now spelt out in "
-        f"{count(len(places), 'call')} outside the tests. Each may be this same mistake: "
+        f"{count(len(places), 'call')} outside the tests, where it may be this same mistake: "
         f"{', '.join(map(str, places))}.",
     )

@@ -16,7 +16,9 @@ from correct.remedies.functions import (
     named_in_strings,
     uses_of,
 )
+from correct.remedies.history import last_word
 from correct.remedies.project import Project
+from correct.remedies.reasons import spoken
 from correct.roles import role_of
 from correct.syntax.assertions.discovery import bases_of
 from correct.syntax.calls import Call, call_of
@@ -30,7 +32,12 @@ HARMLESS_BASES = ("abc.", "typing.", "object")
 def internal_function(project: Project, name: str, sketch: str) -> Function:
     function = find_function(project, name)
     if function is None:
-        raise DeclinedError(f"`{name}` is not one function that this project defines.")
+        if name.startswith("*.") and any(project.paths_mentioning(f"def {last_word(name)}")):
+            raise DeclinedError(f"More than one function is named `{last_word(name)}`.")
+        path = (project.locate(name) or ("",))[0]
+        if path and project.is_ours(path):
+            raise DeclinedError(f"`{name}` is not defined once, as a plain function or class.")
+        raise DeclinedError(f"`{spoken(name)}` is not this project's, so its signature stays.")
     allowed = {*PLAIN_DECORATORS, "dataclass"}
     if odd := [each for each in function.decorators if each not in allowed]:
         raise DeclinedError(f"`{function.word}` is decorated with `{odd[0]}`, which may call it.")
@@ -42,12 +49,14 @@ def internal_function(project: Project, name: str, sketch: str) -> Function:
     return function
 
 
-def all_calls(project: Project, function: Function) -> list[tuple[Place, Call]]:
-    """Declines if any use hides the arguments that it gives."""
+def all_calls(project: Project, function: Function, keyword: str) -> list[tuple[Place, Call]]:
+    """Declines if any use hides what it gives for a parameter."""
     calls = []
     for use in _callees(project, function):
         call = call_of(use.node)
-        if call and not call.splats:
+        if call and (
+            not call.splats or (keyword in call.keywords and "list_splat" not in call.splats)
+        ):
             calls.append((use, call))
         elif call or not _is_harmless(use, function):
             how = "with unpacked arguments" if call else "without calling it"

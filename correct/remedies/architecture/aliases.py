@@ -1,0 +1,81 @@
+"""One name: calls of an old alias move to the name that it stands for."""
+
+from correct.records.mistake import MistakeClass
+from correct.records.remedy import DeclinedError
+from correct.remedies.architecture.sites import call_at, open_sites, refuse_own_test
+from correct.remedies.edits import Plan, Replace, span_of
+from correct.remedies.functions import Function, definitions_of, find_function
+from correct.remedies.history import calls_before, last_word, past_fixes, squeezed
+from correct.remedies.project import Project
+from correct.remedies.reasons import count
+from correct.syntax.assertions.discovery import statements_of
+from correct.syntax.calls import Call
+
+# The standard library's deprecated spellings, each of which behaves exactly as the new one does.
+STANDARD_ALIASES = {
+    "warn": "warning",
+    "assertEquals": "assertEqual",
+    "assertNotEquals": "assertNotEqual",
+    "assertRaisesRegexp": "assertRaisesRegex",
+    "assertRegexpMatches": "assertRegex",
+    "activeCount": "active_count",
+    "currentThread": "current_thread",
+    "isAlive": "is_alive",
+    "isSet": "is_set",
+    "notifyAll": "notify_all",
+}
+
+
+def drop_alias(mistake: MistakeClass, project: Project) -> Plan | None:
+    if not is_alias(mistake, project):
+        return None
+    old, new = last_word(mistake.subject), last_word(mistake.right)
+    sites = list(map(call_at, open_sites(mistake, project, "")))
+    if not sites:
+        raise DeclinedError(f"No call of `{old}` is left to move, and a ban alone is lint.")
+    known = {_receiver(call) for fix in past_fixes(mistake) for call in calls_before(fix, old)}
+    edits = []
+    for site in sites:
+        call = Call(site.node)
+        name = call.callee.field("attribute")
+        if name is None or _receiver(call) not in known:
+            raise DeclinedError(f"No past fix shows that the `{old}` at {site} is this one.")
+        refuse_own_test(site, old)
+        edits.append(Replace(site.path, span_of(name), new))
+    return Plan(f"Move {count(len(sites), 'call')} from the alias {old} to {new}", tuple(edits))
+
+
+def is_alias(mistake: MistakeClass, project: Project) -> bool:
+    """Whether the fixes swapped two names of one owner that do the same thing."""
+    (owner, _, old), (other, _, new) = (e.rpartition(".") for e in (mistake.subject, mistake.right))
+    if mistake.shape != "swap" or not owner or owner != other:
+        return False
+    if STANDARD_ALIASES.get(old) == new:
+        return True
+    alias = find_function(project, mistake.subject) if owner == "*" else None
+    return alias is not None and any(
+        each.owner == alias.owner and "overload" not in each.decorators and _only_calls(alias, each)
+        for each in definitions_of(project, new)
+    )
+
+
+def _only_calls(alias: Function, target: Function) -> bool:
+    """But for a docstring and a warning, the method hands its arguments on and does no more."""
+    steps = [squeezed(each) for each in statements_of(alias.node)]
+    steps = [each for each in steps if not each.startswith(('"', "'", "warnings.warn("))]
+    given = ",".join(each.name for each in alias.parameters)
+    receivers = ("self", "cls", alias.dotted.split(".")[-2])
+    return (
+        any(steps == [f"return{each}.{target.word}({given})"] for each in receivers)
+        and not (alias.manner or target.manner)
+        and alias.decorators == target.decorators
+        and _signature(alias) == _signature(target)[: len(alias.parameters)]
+    )
+
+
+def _signature(function: Function) -> list[tuple[str, str, str]]:
+    return [(e.name, e.kind, e.default.text() if e.default else "") for e in function.parameters]
+
+
+def _receiver(call: Call) -> str:
+    return last_word((call.callee.field("object") or call.callee).text())
