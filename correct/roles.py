@@ -29,7 +29,7 @@ TEST_GLOBS = ("tests/", "test/", "test_*.py", "*_test.py", "conftest.py")
 
 @cache
 def role_of(path: str) -> Role:
-    """Foreign is vendored or generated. Chatter changes as a matter of routine, like a changelog."""
+    """Foreign is vendored or generated. Chatter, like a changelog, changes as a routine."""
     if FOREIGN.search(path):
         return "foreign"
     if TEST.search(path):

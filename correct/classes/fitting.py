@@ -56,7 +56,7 @@ def fit(candidate: Shape, census: Census, certainty: float) -> Fit | None:
             and (target := next((t for t in candidate.targets(slip) if t in fitting), None))
         }
         incidents = len(group_incidents(each.evidence for each in aimed))
-        if incidents < 2:
+        if incidents < _incidents_needed(candidate, scope):
             continue
         targets = sorted(set(aimed.values()))
         wrong, uses = (sum(each) for each in zip(*(counts[t] for t in targets), strict=True))
@@ -67,6 +67,16 @@ def fit(candidate: Shape, census: Census, certainty: float) -> Fit | None:
             rule = Rule(candidate.id, kind, *candidate.words(targets), options, paths, exclude)
             best, best_merit = Fit(rule, tuple(aimed), 1 - wrong / max(uses, wrong, 1)), merit
     return best
+
+
+def _incidents_needed(candidate: Shape, scope: Rule) -> int:
+    """Some folder always fits two edits to a library's calls, so there a third has to agree."""
+    head = candidate.head
+    is_own = any(map(head.owns, (candidate.subject, candidate.right)))
+    if not scope.paths or candidate.own_files_only or is_own:
+        return 2
+    sources = [path for path in head.texts if role_of(path) == "source"]
+    return 2 if 2 * sum(map(scope.covers, sources)) > len(sources) else 3
 
 
 def _targets(candidate: Shape) -> list[str]:
@@ -88,7 +98,7 @@ def _count(candidate: Shape, target: str, scope: Rule, census: Census) -> tuple[
 def _conforms(candidate: Shape, target: str, norm: float, wrong: int, uses: int) -> bool:
     if candidate.census(target) is None:
         return not wrong or not norm
-    return uses > 0 and 1 - wrong / uses >= norm and wrong <= candidate.most_open()
+    return uses > 0 and 1 - wrong / uses >= norm and candidate.accepts(target, wrong, uses)
 
 
 def _scopes(candidate: Shape) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:

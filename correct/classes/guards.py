@@ -10,6 +10,7 @@ from correct.git.snapshots import Snapshot
 from correct.records.rule import Rule
 from correct.syntax.layout import within
 
+TURNED_OFF = "off on purpose"
 RUFF_FILES = (".ruff.toml", "ruff.toml", "pyproject.toml")
 RUFF_DEFAULTS = ("F", "E4", "E7", "E9")
 FLAKE8_FILES = (".flake8", "setup.cfg", "tox.ini", ".pre-commit-config.yaml")
@@ -51,11 +52,11 @@ class Guards:
         ]
         ignored = [*_strings(self._ruff.get("ignore")), *_strings(self._ruff.get("extend-ignore"))]
         if self._file and any(_selects(each, code) for each in ignored):
-            return f"{self._file} turns ruff's {code} off on purpose."
+            return f"{self._file} turns ruff's {code} {TURNED_OFF}."
         if self._file and any(_selects(each, code) for each in chosen) and self._runs(code):
             return f"ruff's {code} is already on, in {self._file}."
         if self._flake8 and re.fullmatch(r"[FEW]\d+", code):
-            stance = "turns it off on purpose" if code in self._flake8_text else "already checks it"
+            stance = f"turns it {TURNED_OFF}" if code in self._flake8_text else "already checks it"
             return f"flake8 ({code}) {stance}, in {self._flake8}."
         return ""
 

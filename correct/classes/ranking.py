@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from correct.classes.fitting import Fit
+from correct.classes.guards import TURNED_OFF
 from correct.classes.incidents import group_incidents
 from correct.classes.shapes.shape import Shape
 from correct.classes.slips import Slip
@@ -25,7 +26,7 @@ class Vocabulary:
         self._rare = max(RARE * len(commits), 12)
 
     def agreement(self, incidents: Sequence[Sequence[Slip]]) -> float:
-        """The share of incidents whose message names the edit, or shares a rare word with others."""
+        """The share of incidents whose message names the edit or shares a rare word."""
         said = [
             {
                 s
@@ -64,6 +65,10 @@ def strength(incidents: Sequence[Sequence[Slip]]) -> float:
     return float(sum(weight * 0.8**rank for rank, weight in enumerate(weights)))
 
 
+def clear_ones(incidents: Sequence[list[Slip]]) -> list[list[Slip]]:
+    return [each for each in incidents if max(slip.weight for slip in each) >= CREDIBLE]
+
+
 def is_admitted(incidents: Sequence[Sequence[Slip]]) -> bool:
     """Whether the commits themselves call it mending. With no proof, nothing else can."""
     admitted = sum(any(slip.motive.intent >= 0.8 for slip in each) for each in incidents)
@@ -90,4 +95,5 @@ def score(base: float, agreement: float, fitted: Fit | None, found: MistakeClass
         check = 0.55 * agreement
     relapse = 1.0 if found.relapses else 0.7
     check /= 1 + len(found.open) / 100
-    return round(base * check * relapse * (0.7 if found.guard else 1.0), 3)
+    wanted = 0.3 if TURNED_OFF in found.guard else 0.7 if found.guard else 1.0
+    return round(base * check * relapse * wanted, 3)

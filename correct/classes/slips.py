@@ -22,12 +22,13 @@ NAMED_SUBJECT = {
     "guard",
     "wrap",
     "swap",
+    "read",
     "offload",
     "import",
     "import-hoisted",
     "revert",
 }
-NAMED_RIGHT = {"wrap", "swap", "offload", "insert", "decorator", "decorator-dropped"}
+NAMED_RIGHT = {"wrap", "swap", "read", "offload", "insert", "decorator", "decorator-dropped"}
 SWEEP_SITES = 12
 # Words by which a subject shows that its commit is about an edit of this shape.
 CUES = {
@@ -71,6 +72,7 @@ class Slip:
             occasions=self.motive.occasions | {same_edit},
             text=commit.subject,
             author=commit.author,
+            clarity=self.weight,
         )
 
 
@@ -105,5 +107,5 @@ def _weight(correction: Correction, motive: Motive, sites: int) -> float:
 def _names_the_edit(subject: str, edit: Edit) -> bool:
     if edit.shape in CUES:
         return bool(re.search(CUES[edit.shape], subject, re.IGNORECASE))
-    word = edit.right.rpartition(".")[2].strip("_").lower()
+    word = edit.right.rpartition(".")[2].strip("_-").lower()
     return len(word) > 3 and word.replace("_", " ") in subject.lower().replace("_", " ")

@@ -19,11 +19,11 @@ MENDING = _any_of(
     r"explicit circular cyclic cycle lazy lazily honou?r respect security redact"
 )
 ROUTINE = _any_of(
-    r"refactor renam style\b clean\s?-?up tidy simplif typo\b format(?:ting|ter)?\b pep\s?-?8 black\b isort "
-    r"pyupgrade moderni[sz] migrat bump upgrad release typing type\s(?:hint|annot|check) annotat mypy "
-    r"pyright docstring docs?\b port(?:ed|ing)?\s convert python\s?[23]\b py[23]k?\b py3\d six\b "
-    r"drop(?:ped)?\s unused move[ds]?\s reorgani wip\b feat\b implement introduc speed optimi[sz] "
-    r"deprecat initial cosmetic readab"
+    r"refactor renam style\b clean\s?-?up tidy simplif typo\b format(?:ting|ter)?\b pep\s?-?8 "
+    r"black\b isort pyupgrade moderni[sz] migrat bump upgrad release typing annotat mypy pyright "
+    r"type\s(?:hint|annot|check) docstring docs?\b port(?:ed|ing)?\s convert python\s?[23]\b "
+    r"py[23]k?\b py3\d six\b drop(?:ped)?\s unused move[ds]?\s reorgani wip\b feat\b implement "
+    r"introduc speed optimi[sz] deprecat initial cosmetic readab"
 )
 BOT = re.compile(r"\[bot\]|\bbot\b|dependabot|renovate|pyup|weblate|transifex", re.IGNORECASE)
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from git import Git, GitCommandError
-from unidiff import PatchSet
+from unidiff.patch import PatchSet
 
 from correct.errors import CorrectError
 from correct.git.plumbing import ENVIRONMENT, GitError, git
@@ -108,7 +108,7 @@ class History:
             stdin.write(os.fsencode("".join(f"{line}\n" for line in lines)))
             stdin.seek(0)
             try:
-                output: bytes = Git(self.root).execute(  # type: ignore[call-overload]
+                output: bytes = Git(self.root).execute(
                     ["git", *arguments],
                     istream=stdin,
                     stdout_as_string=False,

@@ -127,13 +127,13 @@ def _skipped(
     readings: dict[str, Reading],
 ) -> dict[str, int]:
     languages = Counter(language_of(p, "") for p in snapshot.paths if role_of(p) != "foreign")
+    edges = sum(not each.parents for each in commits) if history.is_shallow else 0
     skipped = Counter(
         {
             "commits whose content this clone lacks (fetch it in full)": sum(
                 not each.is_whole for each in readings.values()
             ),
-            "commits at the edge of this shallow clone (run `git fetch --unshallow`)": history.is_shallow
-            * sum(not c.parents for c in commits),
+            "commits at the edge of this shallow clone (run `git fetch --unshallow`)": edges,
             "file versions that ruff cannot parse, such as Python 2, mined without it": sum(
                 each.unparsed for each in readings.values()
             ),

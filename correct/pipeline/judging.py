@@ -39,8 +39,9 @@ class Trial:
 
     @property
     def stands_unchecked(self) -> bool:
-        is_agreed = self.agreement >= 0.5 and ranking.is_admitted(self.incidents)
-        return self.candidate.stands_unchecked and is_agreed
+        clear = ranking.clear_ones(self.incidents)
+        is_agreed = self.agreement >= 0.5 and ranking.is_admitted(clear)
+        return is_agreed and len(clear) >= self.candidate.incidents_unchecked
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,8 @@ class Judge:
                 self.rejected["its edits are incidental to their commits"] += 1
             else:
                 base *= ranking.reversal(candidate, len(incidents), slips)
-                trials.append(
-                    Trial(candidate, incidents, base, self.vocabulary.agreement(incidents))
-                )
+                agreement = self.vocabulary.agreement(ranking.clear_ones(incidents))
+                trials.append(Trial(candidate, incidents, base, agreement))
         return sorted(trials, key=lambda each: -each.base)[:MAX_CANDIDATES]
 
     def _fitted(self, trial: Trial, census: Census) -> Trial | None:

@@ -22,6 +22,7 @@ MORE_EVIDENCE = (
     "`--reviews FILE` or `--github OWNER/REPO`, or record corrections with `correct note`."
 )
 MAX_QUOTE = 240
+CLEAR = 0.7
 SHORT_SITE = 3  # lines
 CODE_SPAN = re.compile(r"`([^`\n]+)`")
 WEB_LINK = re.compile(r"https?://[\w./:#?&=%+~-]+", re.ASCII)
@@ -135,14 +136,15 @@ def featured(found: MistakeClass, limit: int) -> list[Evidence]:
     return sorted(best, key=lambda each: each.date, reverse=True)
 
 
-def _obscurity(evidence: Evidence, found: MistakeClass) -> tuple[bool, ...]:
-    """Least for a caught mistake whose fix is known, and is a few lines."""
+def _obscurity(evidence: Evidence, found: MistakeClass) -> tuple[float, ...]:
+    """Least for a caught mistake whose fix is known, is the point of its commit and is short."""
     example = evidence.example
     spans = filter(None, (example.lines, example.fixed_lines)) if example else ()
     return (
         outcome_of(evidence, found) != "caught",
         example is None,
         example is None or example.after is None,
+        -min(evidence.clarity, CLEAR),
         any(last - first >= SHORT_SITE for first, last in spans),
     )
 

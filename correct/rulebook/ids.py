@@ -24,7 +24,7 @@ def rule_id(kind: str, options: Mapping[str, Any]) -> str:
     if kind == "imports":
         verb = "defer" if options.get("at_load") else "no"
         return slug(verb, "import", short_name(_first(options["forbid"])))
-    name = short_name(_first(options["name"]))
+    name = _telling_name(_first(options["name"]))
     if "requires" in options:
         return slug(name, "needs", _first(options["requires"]))
     if "must" in options:
@@ -33,6 +33,14 @@ def rule_id(kind: str, options: Mapping[str, Any]) -> str:
         if key in options:
             return slug(name, "needs", _first(options[key]).rpartition(".")[2])
     return slug("no", name, "in async" if options.get("in_async") else "")
+
+
+def _telling_name(dotted: str) -> str:
+    """A long name needs no inner module before it, and none needs one that it repeats."""
+    module, _, word = short_name(dotted).rpartition(".")
+    is_long = "-" in slug(word) and dotted.removeprefix("*.").count(".") > 1
+    is_repeated = module.lower() in word.lower()
+    return word if is_long or is_repeated else f"{module}.{word}"
 
 
 def _first(value: str | list[str]) -> str:

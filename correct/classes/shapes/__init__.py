@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from correct.classes.head import Head
-from correct.classes.shapes.arguments import Forwarding, Keyword, Literal, Template
+from correct.classes.shapes.arguments import Flag, Forwarding, Keyword, Literal, Template
 from correct.classes.shapes.entries import Entry
-from correct.classes.shapes.helpers import Decorator, Offload, Reverted, Swap, Wrap
+from correct.classes.shapes.helpers import Decorator, Misread, Offload, Reverted, Swap, Wrap
 from correct.classes.shapes.imports import CostlyEdge, EagerImport
 from correct.classes.shapes.linted import Linted
 from correct.classes.shapes.results import Await, Guard, With
@@ -29,10 +29,12 @@ SHAPES: tuple[type[Shape], ...] = (
     Forwarding,
     Template,
     Literal,
+    Flag,
     Await,
     With,
     Guard,
     Swap,
+    Misread,
     Offload,
     Wrap,
     Decorator,

@@ -1,16 +1,24 @@
 """Mistakes in a call's arguments."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 from correct.classes.head import Head
-from correct.classes.shapes.shape import CallShape, Check, listed, spoken, word_of
+from correct.classes.shapes.shape import CallShape, Check, Shape, listed, pattern, spoken, word_of
 from correct.classes.slips import Slip
 from correct.rulebook.ids import rule_id, slug
 from correct.syntax.formatting import STYLES
 
 LOG_METHODS = ("debug", "info", "warning", "error", "exception", "critical")
 IS_CONSTANT = re.compile(r'True|False|None|\d+|"[^"]*"')
+SHORTEST_WORD = 6  # with its quotes
+HARMS = {
+    "encoding": "so the result depends on the default encoding",
+    "stacklevel": "so the warning points at its own line and not at the caller",
+    "timeout": "so it may wait for the wrong time, or for ever",
+}
 IS_TOKEN = re.compile(r'"[\w-]+"')
 
 
@@ -25,7 +33,7 @@ def _can_be_left_out(slip: Slip, head: Head) -> bool:
 
 class Keyword(CallShape):
     name = "keyword"
-    stands_unchecked = True
+    incidents_unchecked = 3
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
@@ -39,7 +47,13 @@ class Keyword(CallShape):
         return rule_id("use", {"name": first, "requires": self.right})
 
     def targets(self, slip: Slip) -> list[str]:
-        return super().targets(slip) if _can_be_left_out(slip, self.head) else []
+        if not _can_be_left_out(slip, self.head):
+            return []
+        return list(dict.fromkeys([slip.subject, *super().targets(slip)]))
+
+    def accepts(self, target: str, wrong: int, uses: int) -> bool:
+        # Where nearly every `.open` passes the keyword, the project has few other kinds.
+        return not self.is_vague(target) or uses >= max(10 * wrong, 5)
 
     def check(self, targets: Sequence[str]) -> Check:
         options = _requirement(self.head, targets, [self.right])
@@ -52,12 +66,12 @@ class Keyword(CallShape):
         return self.use([target], calls_only=True, **options)
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
-        values = {each.edit.detail for each in self.slips}
-        value = values.pop() if len(values) == 1 and IS_CONSTANT.fullmatch(min(values)) else "..."
-        return (
-            f"{self.called(targets)} is called without `{self.right}`, and silently takes the default.",
-            f"Pass `{self.right}={value}`.",
-        )
+        ((value, times),) = Counter(each.edit.detail for each in self.slips).most_common(1)
+        if 3 * times < 2 * len(self.slips) or not IS_CONSTANT.fullmatch(value):
+            value = "..."
+        harm = HARMS.get(self.right, "and silently takes the default")
+        mistake = f"{self.called(targets)} is called without `{self.right}`, {harm}."
+        return mistake, f"Pass `{self.right}={value}`."
 
     def is_opposed_by(self, slip: Slip) -> bool:
         return slip.edit.shape == "keyword-dropped" and (slip.subject, slip.right) == (
@@ -70,7 +84,7 @@ class Forwarding(CallShape):
     """Each of several places that build one of the project's objects has to pass every option."""
 
     name = "keyword"
-    stands_unchecked = True
+    incidents_unchecked = 2
     prior = 0.8
 
     @staticmethod
@@ -95,7 +109,7 @@ class Forwarding(CallShape):
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
         options = listed(targets or sorted({each.right for each in self.slips}))
         return (
-            f"`{word_of(self.subject)}` is built without an option that is at hand, such as {options}.",
+            f"`{word_of(self.subject)}` is built without an option that is at hand: {options}.",
             "Pass every configured option, or build it in one shared function.",
         )
 
@@ -163,22 +177,19 @@ class Literal(CallShape):
 
     name = "literal"
     prior = 0.7
-    stands_unchecked = True
+    incidents_unchecked = 3
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
-        was = slip.edit.detail.partition("=")[2]
+        slot, _, was = slip.edit.detail.partition("=")
         is_type = slip.subject in ("isinstance", "issubclass") and head.is_alive(was)
-        is_setting = all(IS_TOKEN.fullmatch(e) for e in (was, slip.right)) or {was, slip.right} == {
-            "True",
-            "False",
-        }
+        is_word = all(IS_TOKEN.fullmatch(each) for each in (was, slip.right))
+        is_setting = is_word or {was, slip.right} == {"True", "False"}
+        # What a positional value means, such as "r" or True, depends on the call at hand.
+        is_plain = not slot.isdigit() or (is_word and len(was) > SHORTEST_WORD)
         is_alive = slip.subject and head.is_alive(slip.subject)
-        return (
-            [(slip.subject, slip.edit.detail, slip.right)]
-            if is_alive and (is_type or is_setting)
-            else []
-        )
+        is_mistake = is_alive and (is_type or (is_setting and is_plain))
+        return [(slip.subject, slip.edit.detail, slip.right)] if is_mistake else []
 
     @property
     def id(self) -> str:
@@ -200,7 +211,7 @@ class Literal(CallShape):
         was = self.key[1].partition("=")[2]
         return (
             f"{self.called(targets)} is given `{was}` where it needs `{self.right}`.",
-            f"Pass {listed([self.right]) if self.right.isidentifier() else f'`{self.right}`'}.",
+            f"Pass `{self.right}`.",
         )
 
     def is_opposed_by(self, slip: Slip) -> bool:
@@ -210,3 +221,31 @@ class Literal(CallShape):
 
 def _either_quote(value: str) -> str:
     return re.escape(value).replace('"', """["']""")
+
+
+class Flag(Shape):
+    """An outside program is run without an option that it needs here."""
+
+    name = "flag"
+
+    @property
+    def id(self) -> str:
+        return slug(self.subject, "needs", self.right)
+
+    def targets(self, slip: Slip) -> list[str]:
+        return [self.subject]
+
+    def check(self, targets: Sequence[str]) -> Check:
+        return pattern(self._command | {"not": {"regex": f"""["']{self.right}["'=]"""}})
+
+    def census(self, target: str) -> Check:
+        return pattern(self._command)
+
+    @property
+    def _command(self) -> dict[str, Any]:
+        words = (f"""["']{word.replace(".", "[.]")}["']""" for word in self.subject.split())
+        kinds = [{"kind": kind} for kind in ("argument_list", "list", "tuple")]
+        return {"any": kinds, "regex": r"^.\s*" + r",\s*".join(words)}
+
+    def words(self, targets: Sequence[str]) -> tuple[str, str]:
+        return f"`{self.subject}` is run without `{self.right}`.", f"Add `{self.right}`."

@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
+from textwrap import shorten
 from typing import Any
 
 from correct.classes.head import Head
-from correct.classes.shapes.shape import Check, Shape, listed
+from correct.classes.shapes.shape import Check, Shape, either
 from correct.classes.slips import Slip
 from correct.roles import TEST_GLOBS, role_of
 from correct.rulebook.ids import slug
@@ -37,8 +38,7 @@ def origin_of(slip: Slip, head: Head) -> Origin | None:
         return {"class": "class", "def": "function"}[keyword[1]] if keyword else "constant", path
     folders = (posixpath.dirname(slip.path), "")
     paths = (posixpath.join(f, name) + end for f in folders for end in ("", ".rst", ".md", ".py"))
-    path = next((each for each in paths if each in head.snapshot), None)
-    return ("files", path) if path else None
+    return next((("files", each) for each in paths if each in head.snapshot), None)
 
 
 def _was_forgotten(slip: Slip, head: Head) -> bool:
@@ -52,7 +52,7 @@ def _was_forgotten(slip: Slip, head: Head) -> bool:
 
 class Entry(Shape):
     name = "entry"
-    stands_unchecked = True
+    incidents_unchecked = 2
     norm = 0.8
 
     @staticmethod
@@ -134,10 +134,10 @@ class Entry(Shape):
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
         path, name = self.key
         where = " in ".join(f"`{each}`" for each in (name, path) if each)
-        among = " or ".join(f"`{each.lstrip('/')}`" for each in targets[:3])
+        among = either([f"`{each.lstrip('/')}`" for each in targets])
         if not targets:
-            entries = listed([m[1] for s in reversed(self.slips) if (m := ENTRY.match(s.right))], 2)
-            what = f"An entry, such as {entries},"
+            latest = self.slips[-1].right.replace("`", "").strip(",\"' ")
+            what = f"An entry such as `{shorten(latest, 70, placeholder=' ...')}`"
         elif self._way == "imports":
             what = "A library that the code imports"
         else:

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Hashable, Iterable, Sequence
 
 from correct.classes.head import Head
-from correct.classes.shapes.shape import CallShape, Check, Shape, spoken, word_of
+from correct.classes.shapes.safeguards import STANDARD, is_guarding
+from correct.classes.shapes.shape import NEVER, CallShape, Check, Shape, spoken, word_of
 from correct.classes.slips import Slip
 from correct.rulebook.ids import rule_id, slug
 from correct.syntax.calls import THREAD_POOLS
@@ -14,6 +15,7 @@ from correct.syntax.calls import THREAD_POOLS
 CIRCUMSTANTIAL = re.compile(
     r"skip|xfail|parametri[sz]e|fixture|deprecat|patch|filterwarn|cache|overload", re.IGNORECASE
 )
+SCAFFOLD = re.compile(r"(typing|typing_extensions|pytest|unittest|mock|six)\.")
 LOG_LEVELS = {"debug", "info", "warning", "error", "exception", "critical", "log", "print"}
 
 
@@ -35,7 +37,7 @@ def _home_of(helper: str, head: Head) -> list[str]:
 
 class Swap(CallShape):
     name = "swap"
-    stands_unchecked = True
+    incidents_unchecked = 3
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
@@ -50,12 +52,12 @@ class Swap(CallShape):
         is_general = len(same) > 1 or _is_helper(self.right, self.head)
         return [each for each in super().targets(slip) if each == slip.subject or is_general]
 
-    def most_open(self) -> float:
-        return 2 + len(self.slips)
+    def accepts(self, target: str, wrong: int, uses: int) -> bool:
+        return wrong <= 2 + len(self.slips)
 
     @property
     def id(self) -> str:
-        return rule_id("use", {"name": self.subject})
+        return rule_id("use", {"name": self.targets(self.slips[0])[:1] or self.subject})
 
     def check(self, targets: Sequence[str]) -> Check:
         return self.use(targets)
@@ -75,29 +77,45 @@ class Swap(CallShape):
         )
 
     def is_opposed_by(self, slip: Slip) -> bool:
-        return slip.edit.shape == "swap" and (slip.right, slip.subject) == self.key
+        return slip.edit.shape in ("swap", "read") and (slip.right, slip.subject) == self.key
+
+
+class Misread(Swap):
+    """The same for an attribute that is not called. Only a proven rule tells it from a rename."""
+
+    edits = ("read",)
+    prior = 0.8
+    incidents_unchecked = NEVER
 
 
 class Offload(CallShape):
     """A coroutine calls something itself that it should hand to a helper, such as a thread pool."""
 
     name = "wrap"
-    edits = ("offload",)
-    stands_unchecked = True
+    edits = ("offload", "swap")
+    incidents_unchecked = 3
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         is_alive = slip.right and head.is_alive(slip.right)
-        is_blocking = word_of(slip.right) in THREAD_POOLS
-        return ["blocking" if is_blocking else slip.right] if is_alive else []
+        if is_alive and word_of(slip.right) in THREAD_POOLS:
+            return ["blocking"] if slip.edit.shape == "offload" else []
+        return [slip.right] if is_alive and not word_of(slip.right).startswith("__") else []
+
+    def is_plausible(self) -> bool:
+        """A swap for the same helper only adds to the evidence."""
+        return len({s.correction.commit for s in self.slips if s.edit.shape == "offload"}) > 1
+
+    def targets(self, slip: Slip) -> list[str]:
+        return super().targets(slip) if slip.edit.shape == "offload" else []
 
     @property
     def id(self) -> str:
         is_blocking = self.key == "blocking"
         return "no-blocking-in-async" if is_blocking else slug("call-through", word_of(self.right))
 
-    def most_open(self) -> float:
-        return 2 + len(self.slips)
+    def accepts(self, target: str, wrong: int, uses: int) -> bool:
+        return wrong <= 2 + len(self.slips)
 
     def check(self, targets: Sequence[str]) -> Check:
         return (
@@ -110,27 +128,37 @@ class Offload(CallShape):
         return self.use([target])
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
-        where = " in a coroutine" if self.key == "blocking" else ""
-        return (
-            f"{self.called(targets)} is called directly{where}, not through `{spoken(self.right)}`.",
-            f"Hand the function to `{self.right.removeprefix('*')}`.",
-        )
+        fault = f"is called directly, not through `{spoken(self.right)}`"
+        if self.key == "blocking":
+            fault = "is called in a coroutine, and blocks the event loop"
+        advice = f"Hand the function to `{self.right.removeprefix('*')}`."
+        return f"{self.called(targets)} {fault}.", advice
 
 
 class Wrap(CallShape):
     name = "wrap"
     edits = ("wrap", "insert", "swap")
-    stands_unchecked = True
+    incidents_unchecked = 2
     norm = 0.6
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
-        family = [(slip.right,)] if _is_helper(slip.right, head) else []
-        if family and not _is_standard(slip.right):
-            return family
-        is_alive = slip.subject and "." in slip.right and head.is_alive(slip.right)
-        is_around_a_call = slip.edit.shape == "wrap" and is_alive
+        if "." not in slip.right or not head.is_alive(slip.right) or SCAFFOLD.match(slip.right):
+            return []
+        if _is_helper(slip.right, head) and not _is_standard(slip.right):
+            return [(slip.right,)]
+        family = [(slip.right,)] if slip.right in STANDARD else []
+        is_around_a_call = slip.edit.shape == "wrap" and slip.subject
         return [(slip.right, slip.subject), *family] if is_around_a_call else family
+
+    def is_plausible(self) -> bool:
+        """Fixes bring in all sorts of helpers. This one guards, or is what they set out to add."""
+        meant = {s.correction.commit for s in self.slips if s.is_cued or s.edit.shape == "wrap"}
+        return is_guarding(self.right) or len(meant) > 1
+
+    def accepts(self, target: str, wrong: int, uses: int) -> bool:
+        # One wrapped call, seen once, says nothing of the next call.
+        return uses - wrong > 1 or self.commits_at(target) > 1
 
     @property
     def id(self) -> str:
@@ -151,15 +179,14 @@ class Wrap(CallShape):
         if targets or len(self.key) > 1:
             mistake = f"The result of {self.called(targets)} is used without `{helper}`."
             return mistake, f"Wrap the call in `{self.right.removeprefix('*')}`."
-        return (
-            f"Code that needs `{helper}` leaves it out.",
-            f"Pass the value through `{self.right}`.",
-        )
+        mistake = STANDARD.get(self.right, f"Code that needs `{helper}` leaves it out.")
+        wraps = 2 * sum(each.edit.shape == "wrap" for each in self.slips) >= len(self.slips)
+        return mistake, f"{'Pass the value through' if wraps else 'Call'} `{self.right}`."
 
 
 class Decorator(Shape):
     name = "decorator"
-    stands_unchecked = True
+    incidents_unchecked = 3
     prior = 0.8
 
     @staticmethod

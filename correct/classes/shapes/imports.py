@@ -48,7 +48,7 @@ class EagerImport(Shape):
 
     @property
     def _advice(self) -> str:
-        return "Import it inside the function that needs it, or under `TYPE_CHECKING` if only annotations do."
+        return "Import it in the function that needs it, or for annotations under `TYPE_CHECKING`."
 
     def is_opposed_by(self, slip: Slip) -> bool:
         return slip.edit.shape == "import-hoisted" and _module(slip, self.head) == self.key
@@ -57,7 +57,7 @@ class EagerImport(Shape):
 class CostlyEdge(EagerImport):
     """Different imports are deferred for one reason. The rule holds for the files that had to."""
 
-    stands_unchecked = True
+    incidents_unchecked = 2
     own_files_only = True
     prior = 1.0
 
@@ -73,4 +73,4 @@ class CostlyEdge(EagerImport):
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
         modules = listed(targets or sorted({each.edit.detail for each in self.slips}))
         harm = "closes an import cycle" if self.key == "cycle" else "slows start-up"
-        return f"A load-time import, such as that of {modules}, {harm}.", self._advice
+        return f"A load-time import of {modules} {harm}.", self._advice

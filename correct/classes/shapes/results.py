@@ -11,7 +11,7 @@ from correct.rulebook.ids import rule_id
 class Await(CallShape):
     name = "await"
     prior = 1.2
-    stands_unchecked = True
+    incidents_unchecked = 2
     norm = 0.95  # one method of that name which is not a coroutine makes the rule wrong
 
     @staticmethod
@@ -36,7 +36,7 @@ class Await(CallShape):
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
         return (
-            f"A coroutine such as {self.called(targets)} is called but not awaited, so it never runs or its errors are lost.",
+            f"{self.called(targets)} is not awaited, so it never runs or its errors are lost.",
             "Await the call.",
         )
 

@@ -1,6 +1,6 @@
 """What each edit shape tells the miner: how to group, what to check and what to say."""
 
-import math
+import sys
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
@@ -11,6 +11,8 @@ from correct.classes.head import Head
 from correct.classes.slips import Slip
 from correct.rulebook.ids import short_name
 
+NEVER = sys.maxsize
+MOST_LISTED = 3
 Check = tuple[str, dict[str, Any]]  # a rule's kind and options
 
 
@@ -20,7 +22,7 @@ class Shape(ABC):
     name: ClassVar[str]
     edits: ClassVar[tuple[str, ...]] = ()  # the edit shapes that it groups, if not just its own
     prior: ClassVar[float] = 1.0  # how often such an edit mends a mistake, as against taste
-    stands_unchecked: ClassVar[bool] = False  # whether it is worth telling even with no rule
+    incidents_unchecked: ClassVar[int] = NEVER  # how many make it worth telling with no rule
     norm: ClassVar[float] = 0.7  # the share of today's uses that must be right
     own_files_only: ClassVar[bool] = False  # whether its rule holds only where it was fixed
 
@@ -73,9 +75,12 @@ class Shape(ABC):
         """The other files that the rule has to read to catch this slip."""
         return []
 
-    def most_open(self) -> float:
-        """More violations at the head than this show the rule to flag correct code."""
-        return math.inf
+    def accepts(self, target: str, wrong: int, uses: int) -> bool:
+        """Whether the uses at the head bear out a rule on this target, beyond meeting the norm."""
+        return True
+
+    def commits_at(self, target: str) -> int:
+        return len({each.correction.commit for each in self.slips if target in self.targets(each)})
 
     def owners(self) -> list[str]:
         """Files that may do what the rule forbids."""
@@ -89,22 +94,15 @@ class CallShape(Shape):
         if not slip.subject or not self.head.is_alive(slip.subject):
             return []
         receiver = slip.edit.receiver
-        if slip.subject.startswith("*.") and receiver:
-            narrow = [f"*.{receiver}{slip.subject[1:]}"] if len(receiver) > 2 else []
-            return [slip.subject, *narrow] if self._is_distinctive(slip.subject[2:]) else narrow
-        return (
-            [slip.subject]
-            if self._is_distinctive(word_of(slip.subject)) or slip.subject[0] != "*"
-            else []
-        )
+        is_telling = slip.subject.startswith("*.") and len(receiver) > 2 and receiver != "self"
+        narrow = [f"*.{receiver}{slip.subject[1:]}"] if is_telling else []
+        return narrow if self.is_vague(slip.subject) else [slip.subject, *narrow]
 
-    def _is_distinctive(self, method: str) -> bool:
-        """Whether a method's name alone says what it is, as `set_result` does and `get` does not."""
-        return (
-            len(self.head.signatures(f"*.{method}")) == 1
-            or not method.isalpha()
-            or not method.islower()
-        )
+    def is_vague(self, name: str) -> bool:
+        """Whether it is a method such as `get`, whose name alone does not say what it is."""
+        method = name.removeprefix("*.")
+        is_plain = method != name and method.isalpha() and method.islower()
+        return is_plain and len(self.head.signatures(name)) != 1
 
     def census(self, target: str) -> Check | None:
         return self.use([target])
@@ -117,11 +115,19 @@ class CallShape(Shape):
         return listed(targets or sorted({each.subject for each in self.slips if each.subject}))
 
 
-def listed(names: Sequence[str], most: int = 3) -> str:
-    """Names as a phrase: "`a`, `b` or `c`"."""
-    shown = list(dict.fromkeys(f"`{spoken(name)}`" for name in names))
-    if len(shown) > most:
-        shown[most:] = [f"{len(shown) - most} more"]
+def pattern(rule: dict[str, Any]) -> Check:
+    return "pattern", {"language": "python", "rule": rule}
+
+
+def listed(names: Sequence[str]) -> str:
+    return either(list(dict.fromkeys(f"`{spoken(name)}`" for name in names)))
+
+
+def either(phrases: Sequence[str]) -> str:
+    """Such as "a, b or c"."""
+    shown = list(phrases)
+    if len(shown) > MOST_LISTED + 1:
+        shown[MOST_LISTED:] = [f"one of {len(shown) - MOST_LISTED} others"]
     return " or ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 

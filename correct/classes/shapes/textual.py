@@ -45,8 +45,8 @@ class TextualSwap(TextualShape):
     def census(self, target: str) -> Check:
         return self.calls([target, self.right])
 
-    def most_open(self) -> float:
-        return 2 + len(self.slips)
+    def accepts(self, target: str, wrong: int, uses: int) -> bool:
+        return wrong <= 2 + len(self.slips)
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
         return f"`{self.subject}` is used where `{self.right}` is needed.", f"Use `{self.right}`."

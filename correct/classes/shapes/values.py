@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from correct.classes.head import Head
-from correct.classes.shapes.shape import Check, Shape, listed
+from correct.classes.shapes.shape import Check, Shape, listed, pattern
 from correct.classes.slips import Slip
 from correct.rulebook.ids import slug
 from correct.syntax.formatting import RUN_TOGETHER
@@ -25,10 +25,6 @@ VAGUE_NAMES = {
     "arg",
     "expr",
 }
-
-
-def pattern(rule: dict[str, Any]) -> Check:
-    return "pattern", {"language": "python", "rule": rule}
 
 
 def _subscript(receiver: str, keys: str) -> dict[str, Any]:
@@ -77,9 +73,9 @@ class Accessor(Shape):
         return "use", {"name": [f"*.{self.subject}.{each}" for each in self._accessors]}
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
-        accessors = listed([f"{self.subject}.{each}" for each in self._accessors], most=4)
+        accessors = listed([f"{self.subject}.{each}" for each in self._accessors])
         return (
-            f"A value that needs converting is read as `{self.subject}[...]`, which does not convert it.",
+            f"A value that needs converting is read unconverted, as `{self.subject}[...]`.",
             f"Read it with {accessors}.",
         )
 
@@ -124,7 +120,7 @@ class Default(Shape):
 
 class NoneTest(Shape):
     name = "none-test"
-    stands_unchecked = True
+    incidents_unchecked = 3
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
@@ -143,7 +139,7 @@ class NoneTest(Shape):
 
 class NoneGuard(Shape):
     name = "none-guard"
-    stands_unchecked = True
+    incidents_unchecked = 3
     prior = 0.9
 
     @staticmethod
@@ -225,8 +221,9 @@ class ClassAttribute(Shape):
         }
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
+        bases = listed(targets or [self.subject])
         return (
-            f"A subclass of {listed(targets or [self.subject])} does not set `{self.right}`, and inherits a default that may be wrong for it.",
+            f"A subclass of {bases} silently inherits the default of `{self.right}`.",
             f"Set `{self.right}` in the class body, whichever value it needs.",
         )
 
@@ -250,6 +247,6 @@ class MissingSpace(Shape):
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
         return (
-            "A message is split over adjacent strings with no space at the join, so words run together.",
+            "Adjacent strings have no space at the join, so the words of a message run together.",
             "End the first string with a space.",
         )

@@ -1,10 +1,12 @@
 """Reduces a changed Python file to edits: a module for each family of shapes."""
 
 from correct.evidence.edits import (
+    attributes,
     calls,
     conditions,
     definitions,
     entries,
+    flags,
     helpers,
     imports,
     strings,
@@ -13,7 +15,7 @@ from correct.evidence.edits.pairing import pair_calls
 from correct.evidence.edits.revision import Revision
 from correct.records.history import Edit
 
-FAMILIES = (calls, helpers, conditions, imports, definitions, entries, strings)
+FAMILIES = (calls, helpers, attributes, flags, conditions, imports, definitions, entries, strings)
 
 
 def edits_in(revision: Revision) -> list[Edit]:

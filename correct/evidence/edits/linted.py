@@ -64,5 +64,11 @@ def _mended(revision: Revision, was: list[Finding], now: list[Finding]) -> Itera
             likeness(finding.source_line, lines_of(revision.new.text, fixed) + revision.added)
             >= 0.5
         )
-        if survives and _may_be_mended(revision, finding):
+        if survives and _may_be_mended(revision, finding) and not _was_cut(revision, finding):
             yield Edit("ruff", code, "", lines, fixed)
+
+
+def _was_cut(revision: Revision, finding: Finding) -> bool:
+    """Whether a name is undefined only because the excerpt left out the method of that name."""
+    name = finding.source_line[finding.column - 1 : finding.end_column - 1]
+    return finding.rule == UNDEFINED and f"def {name}(" in revision.old.whole

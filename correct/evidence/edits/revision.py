@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 from ast_grep_py import SgNode
 
@@ -36,7 +37,7 @@ KINDS = (
     "set",
     "dictionary",
 )
-ANY_KIND = {"rule": {"any": [{"kind": kind} for kind in KINDS]}}
+ANY_KIND: Any = {"rule": {"any": [{"kind": kind} for kind in KINDS]}}
 
 
 def span_of(node: SgNode) -> Lines:
@@ -84,7 +85,7 @@ class Side:
     @cached_property
     def _touched(self) -> dict[str, list[SgNode]]:
         nodes = defaultdict(list)
-        for node in filter(self.touches, self.module.source.root.find_all(ANY_KIND)):  # type: ignore[call-overload]
+        for node in filter(self.touches, self.module.source.root.find_all(ANY_KIND)):
             nodes[node.kind()].append(node)
         return nodes
 
