@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count
@@ -15,7 +15,7 @@ from correct.drivers.journal import Journal, digest, private_journal
 from correct.errors import CorrectError
 from correct.git.plumbing import find_root
 from correct.git.snapshots import DiskSnapshot
-from correct.model.replies import one_line
+from correct.lines import one_line
 from correct.records.evidence import Evidence, Site
 from correct.records.example import Example
 from correct.rulebook.findings import record
@@ -101,13 +101,11 @@ def read_text(path: Path) -> str:
         raise CorrectError(f"{path} is not a file.")
     if path.stat().st_size > MAX_INPUT_BYTES:
         raise CorrectError(f"{path} has over {MAX_INPUT_BYTES:,} bytes. Split it.")
-    try:
+    with suppress(UnicodeDecodeError):
         text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise CorrectError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    if "\0" in text:
-        raise CorrectError(f"{path} is not UTF-8 text. Save it as UTF-8.")
-    return text
+        if "\0" not in text:
+            return text
+    raise CorrectError(f"{path} is not UTF-8 text. Save it as UTF-8.")
 
 
 def write_inside(root: Path, path: Path, data: bytes) -> None:

@@ -10,7 +10,7 @@ from correct.git.snapshots import Snapshot
 from correct.globs import matcher
 from correct.records.evidence import Evidence, Site
 from correct.roles import role_of
-from correct.rulebook.agent_files import GENERATORS, NOTE_COMMAND, AgentFiles, marker_lines
+from correct.rulebook.agent_files import GENERATORS, NOTE_COMMAND, AgentFiles, generated_lines
 from correct.settings import Settings
 from correct.syntax.markdown import CODE_SPAN, Document
 
@@ -112,8 +112,7 @@ def _linked(files: AgentFiles, path: str) -> list[str]:
 
 
 def _statements(path: str, document: Document, folder: str) -> Iterator[Statement]:
-    markers = marker_lines(document)
-    table = range(min(markers), max(markers)) if markers else ()
+    table = generated_lines(document)
     places = ", ".join(f"`{each}`" for each in _globs(document) or filter(None, [folder]))
     scope = f"In {places}: " if places else ""
     section = ""

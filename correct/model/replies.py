@@ -18,11 +18,6 @@ class Reply(BaseModel):
 R = TypeVar("R", bound=BaseModel)
 
 
-def one_line(text: str) -> str:
-    """A model's words, safe for a terminal and for one item of a list."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
-
-
 def parse_reply(text: str, schema: type[R]) -> R:
     """Raises ValueError, with a reason that the model can act on."""
     objects = _objects(text)

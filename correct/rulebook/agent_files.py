@@ -93,6 +93,18 @@ def marker_lines(document: Document) -> dict[int, str]:
     return {n: word for n, word in found.items() if n >= document.body_start and n not in fenced}
 
 
+def generated_lines(document: Document) -> range:
+    """From the first marker to the last, whether or not they pair up."""
+    markers = marker_lines(document)
+    return range(min(markers), max(markers) + 1) if markers else range(0)
+
+
+def generated_text(text: str) -> list[str]:
+    """What an edit of the file must leave as it is."""
+    document = Document(text)
+    return [document.lines[index] for index in generated_lines(document)]
+
+
 def find_table(path: str, document: Document) -> range | None:
     """The table's lines, its markers included."""
     markers = marker_lines(document)

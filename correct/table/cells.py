@@ -2,6 +2,7 @@
 
 import re
 
+from correct.lines import one_line
 from correct.syntax.markdown import CODE_SPAN
 
 MENTION = re.compile(r"(?<![^\W_])@[\w~./@-]*")
@@ -11,7 +12,7 @@ ENTITIES = {"<": "&lt;", "`": "&#96;"}
 
 def cell(text: str) -> str:
     """Code spans stay code. An `@name` becomes code too, since agents would import it."""
-    line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    line = one_line(text)
     pieces, position = [], 0
     for span in CODE_SPAN.finditer(line):
         if "<!--" not in span[0]:  # some readers strip comments without parsing first

@@ -70,7 +70,7 @@ def test_three_rejections_block_the_run_at_the_version_before(repo, server):
         ("---\nname: a\n---\nversion 1. Say: the Treaty was signed, in Ghent.", "copies words"),
         ("---\nname: a\n---\nversion 1" + " more" * 1000, "the limit is"),
         ("version 1", "front matter lost name"),
-        ("---\nname: a\n---\n<!-- correct:begin -->x<!-- correct:end -->", "rule table"),
+        ("---\nname: a\n---\n<!-- correct:begin -->\nx\n<!-- correct:end -->", "rule table"),
     ],
     ids=["copied", "grown", "front matter", "table"],
 )

@@ -56,6 +56,12 @@ def test_a_narrow_rule_gains_a_name_and_a_wider_scope(repo):
     assert "Held out, now: 1 of 1" in result.stdout
 
 
+def test_a_name_that_a_widening_adds_is_judged_on_todays_code_too(repo):
+    prepare(repo, RIGHT, ("get", "post", "post"))
+    repo.commit({f"app/send_{n}.py": code("post(url)") for n in range(12)})
+    assert "short of the mark" in repo.correct("iterate", RULE).stdout
+
+
 @pytest.mark.parametrize(("last", "is_kept"), [("app/c.py", True), ("tests/test_c.py", False)])
 def test_a_narrowing_is_kept_only_if_it_loses_no_held_out_mistake(repo, last, is_kept):
     prepare(repo, GET, paths=("app/a.py", "app/b.py", last))

@@ -261,7 +261,7 @@ def offence(before, after=None, head="import time, requests\nfrom app import clo
         ("use clock.wait, not sleep", offence("time.sleep(1)"), "no-time-sleep"),
         ("please pass a timeout", offence("requests.get(u)"), "requests-get-needs-timeout"),
         ("pass retries=2", offence("net.get_b()"), None),
-        ("always pass retries=2", offence("net.get_b()"), "net-get-b-needs-retries"),
+        ("always pass retries=2", offence("net.get_b()"), "get-b-needs-retries"),
         ("missing await", offence("net.fetch(u)"), "net-fetch-needs-await"),
         ("use `wait`", offence("time.sleep(1)", "clock.wait(1)"), "no-time-sleep"),
         ("use `build_url` here", offence("requests.get(base + '/x')"), None),
@@ -269,7 +269,7 @@ def offence(before, after=None, head="import time, requests\nfrom app import clo
         ("pass a timeout", offence("requests.get(net.build_url(x))"), None),
         ("like so", offence("requests.get(u)", "requests.get(u, stream=True)"), None),
         ("like so", offence("net.get_b()", "net.get_a()"), None),
-        ("like so", offence("net.get_a()", "net.get_b()"), "no-net-get-a"),
+        ("like so", offence("net.get_a()", "net.get_b()"), "no-get-a"),
     ],
 )
 def test_the_offending_code_says_what_the_words_leave_out(text, example, rule_id):

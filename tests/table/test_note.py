@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from contextlib import chdir
+from unittest.mock import ANY
 
 import pytest
 from click.testing import CliRunner
@@ -78,6 +79,14 @@ def test_a_part_of_a_written_rule_is_a_repeat_of_it(app):
     again = app.correct("note", "no time.sleep", "--path", "app/poll.py:5")
     assert "an earlier note" in again.stdout
     assert NOTE in app.read("AGENTS.md")
+
+
+def test_a_note_in_any_script_gets_a_plain_file_name(app):
+    for text in ("Évitez les abréviations", "变量名要有意义", "变量名要有意义"):
+        app.correct("note", text)
+    assert rule_files(app) == ["evitez-les-abreviations", ANY]
+    assert all(map(str.isascii, rule_files(app)))
+    assert "| 变量名要有意义 | nothing | prose | 2 |" in app.read("AGENTS.md")
 
 
 def test_a_later_note_may_supply_the_advice(app):

@@ -3,11 +3,11 @@
 import re
 
 from correct.drivers.iterate.subject import Version
+from correct.rulebook.agent_files import generated_text
+from correct.syntax.markdown import Document
 
 GROWTH, LEAST_ROOM = 1.5, 4000  # a target may grow by half, or else by so many characters
 SKILL_LINES = 500
-FRONT_MATTER = re.compile(r"\A---\n(.*?)^---$", re.DOTALL | re.MULTILINE)
-RULE_TABLE = re.compile(r"<!-- correct:.*?<!-- correct:.*?-->", re.DOTALL)
 
 
 def size(version: Version) -> int:
@@ -28,11 +28,10 @@ def broken_limit(new: Version, original: Version, *, is_skill: bool) -> str | No
         return f"The main file has over {SKILL_LINES} lines. Move detail into references/."
     if lost := _front_keys(old) - _front_keys(text):
         return f"The front matter lost {', '.join(sorted(lost))}."
-    if RULE_TABLE.findall(old) != RULE_TABLE.findall(text):
+    if generated_text(old) != generated_text(text):
         return "The rule table between the `correct:` markers is generated. Leave it as it is."
     return None
 
 
 def _front_keys(text: str) -> set[str]:
-    found = FRONT_MATTER.match(text)
-    return set(re.findall(r"^([\w-]+):", found[1], re.MULTILINE)) if found else set()
+    return set(re.findall(r"^([\w-]+):", Document(text).front_matter, re.MULTILINE))

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from correct.drivers.iterate.variants import callees
 from correct.drivers.journal import digest
 from correct.git.snapshots import Snapshot
 from correct.globs import matcher
-from correct.proof.replay import replay_all
+from correct.proof.replay import replay, replay_all
 from correct.records.example import Example
 from correct.records.mistake import MistakeClass
 from correct.records.rule import Rule
@@ -48,7 +49,8 @@ def probes_for(
         for each in examples
         for probe in _from_history(rule, each, number % HOLD_EVERY == 0, 1 / len(examples))
     ]
-    for number, file in enumerate(_conforming(rule, snapshot, settings), 1):
+    mistakes = [each for examples in incidents for each in examples]
+    for number, file in enumerate(_conforming(rule, mistakes, snapshot, settings), 1):
         probes.append(Probe("conforming", file, number % HOLD_EVERY == 0))
     outcomes = replay_all(replace(rule, paths=(), exclude=()), [each.example for each in probes])
     probes = [each for each, got in zip(probes, outcomes, strict=True) if got != "inconclusive"]
@@ -106,11 +108,17 @@ def _from_history(rule: Rule, example: Example, held_out: bool, weight: float) -
         yield Probe("fix", fixed, held_out, weight)
 
 
-def _conforming(rule: Rule, snapshot: Snapshot, settings: Settings) -> list[Example]:
+def _conforming(
+    rule: Rule, mistakes: Sequence[Example], snapshot: Snapshot, settings: Settings
+) -> list[Example]:
     """Today's files that use the rule's words, but for those where it is owed debt."""
-    check = compile_rule(replace(rule, paths=(), exclude=()))
+    check = compile_rule(rule := replace(rule, paths=(), exclude=()))
     if not isinstance(check, FileCheck):
         return []
+    words = set(check.words)
+    if rule.kind == "use":  # a name that a widening may add must meet today's code too
+        missed = (each for each in mistakes if replay(rule, each) == "missed")
+        words |= {name.rpartition(".")[2] for each in missed for name in callees(each)}
     indebted = {each.path for each in load_baselines(snapshot, settings).get(rule.id, ())}
     excluded, layout = matcher(settings.exclude), Layout(snapshot.paths)
     ours = tuple(f"{settings.path(name)}/" for name in ("rules", "checks", "fixtures", "baseline"))
@@ -123,7 +131,7 @@ def _conforming(rule: Rule, snapshot: Snapshot, settings: Settings) -> list[Exam
     examples: list[Example] = []
     for path in paths:
         text = snapshot.text(path)
-        if not check.words or any(word in text for word in check.words):
+        if not words or any(word in text for word in words):
             examples.append(Example(path, text, module=layout.module_of(path)))
         if len(examples) == CONFORMING_FILES:
             break

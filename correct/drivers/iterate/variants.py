@@ -12,6 +12,7 @@ from typing import Any
 from correct.records.example import Example
 from correct.records.rule import Rule
 from correct.roles import TEST_GLOBS, role_of
+from correct.rulebook.subjects import listed
 from correct.syntax.calls import Call
 from correct.syntax.names import Module, split_chain
 from correct.syntax.source import Source, UnreadableError
@@ -43,7 +44,7 @@ def variants(rule: Rule, lesson: Lesson) -> Iterator[Variant]:
             yield {key: None if rule.options.get(key) else True}
     yield from ({key: None} for key in OPTIONAL if key in rule.options)
     for key in LISTS:
-        items = _listed(rule, key)
+        items = listed(rule, key)
         yield from ({key: _without(items, each)} for each in items if len(items) > 1)
     names = list(islice(_wider_names(rule, lesson), COMMONEST)) if rule.kind == "use" else []
     scopes = list(_wider_scopes(rule, lesson))
@@ -58,24 +59,24 @@ def variants(rule: Rule, lesson: Lesson) -> Iterator[Variant]:
 
 
 def _wider_names(rule: Rule, lesson: Lesson) -> Iterator[Variant]:
-    names = _listed(rule, "name")
-    for name in _commonest(map(_callees, lesson.missed), None):
+    names = listed(rule, "name")
+    for name in _commonest(map(callees, lesson.missed), None):
         if name not in names:
             yield {"name": [*names, name]}
 
 
 def _narrower_uses(rule: Rule, lesson: Lesson) -> Iterator[Variant]:
-    names = _listed(rule, "name")
-    called = _commonest(map(_callees, lesson.mistakes), None)
+    names = listed(rule, "name")
+    called = _commonest(map(callees, lesson.mistakes), None)
     for name in (each for each in names if each.startswith("*.")):
         if exact := [each for each in called if each.endswith(name[1:]) and each != name]:
             yield {"name": [*_without(names, name), *exact]}
     if not any(each in lesson.alarms for each in lesson.fixes):
         return  # only a fix can show what excuses a call
-    for key, trait in (("requires", _keywords), ("wrapped_in", _callees)):
+    for key, trait in (("requires", _keywords), ("wrapped_in", callees)):
         before = set(_commonest(map(trait, lesson.mistakes), None)) if key == "wrapped_in" else ()
         for word in _commonest(map(trait, lesson.fixes), COMMONEST):
-            if word not in before and word not in (items := _listed(rule, key)):
+            if word not in before and word not in (items := listed(rule, key)):
                 yield {key: [*items, word]}
     yield from ({"must": each} for each in ("await", "with", "keep"))
 
@@ -116,7 +117,7 @@ def _calls(example: Example) -> Iterator[tuple[Call, Module]]:
             yield Call(node), module
 
 
-def _callees(example: Example) -> set[str]:
+def callees(example: Example) -> set[str]:
     names: set[str] = set()
     for call, module in _calls(example):
         try:
@@ -134,11 +135,6 @@ def _keywords(example: Example) -> set[str]:
 def _commonest(groups: Iterable[Iterable[str]], limit: int | None) -> list[str]:
     counts = Counter(each for group in groups for each in sorted(group))
     return [each for each, _ in counts.most_common(limit)]
-
-
-def _listed(rule: Rule, key: str) -> list[str]:
-    value = rule.options.get(key, [])
-    return [value] if isinstance(value, str) else list(value)
 
 
 def _without(items: Sequence[str], item: str) -> list[str]:

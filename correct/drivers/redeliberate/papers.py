@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from correct.drivers.redeliberate.sides import Checked, Defect, Diagnosis
-from correct.model.replies import one_line
 from correct.table.cells import cell
 
 
@@ -45,8 +44,8 @@ class Round:
 
 def diagnosis_page(this: Round) -> str:
     sections = [
-        f"## {_text(each.id)} ({each.severity})\n\n- Location: {_text(each.location)}\n"
-        f"- Problem: {_text(each.problem)}\n- Suggested fix: {_text(each.fix)}"
+        f"## {cell(each.id)} ({each.severity})\n\n- Location: {cell(each.location)}\n"
+        f"- Problem: {cell(each.problem)}\n- Suggested fix: {cell(each.fix)}"
         for each in this.diagnosis.findings
     ]
     return _page(f"Diagnosis of version {this.number}", sections or ["No findings."])
@@ -57,14 +56,14 @@ def check_page(title: str, checked: Checked) -> str:
         return _page(title, ["There is none: the role gave no usable reply."])
     if not checked.objections:
         return _page(title, [f"Accepted in inner round {checked.rounds}."])
-    items = "\n".join(f"- {_text(each)}" for each in checked.objections)
+    items = "\n".join(f"- {cell(each)}" for each in checked.objections)
     return _page(title, [f"Not accepted by inner round {checked.rounds}:", items])
 
 
 def round_page(this: Round) -> str:
     sections = [
         f"## {state.capitalize()}\n\n"
-        + "\n".join(f"- {_text(e.id)} ({e.severity}): {_text(e.problem)}" for e in found)
+        + "\n".join(f"- {cell(e.id)} ({e.severity}): {cell(e.problem)}" for e in found)
         for state, found in this.progress.items()
         if found
     ]
@@ -72,12 +71,8 @@ def round_page(this: Round) -> str:
 
 
 def history_page(rounds: Sequence[Round], ending: str) -> str:
-    return _page("History", ["\n".join(f"- {each.summary}" for each in rounds), _text(ending)])
+    return _page("History", ["\n".join(f"- {each.summary}" for each in rounds), cell(ending)])
 
 
 def _page(title: str, parts: Sequence[str]) -> str:
     return "\n\n".join([f"# {title}", *filter(None, parts)]) + "\n"
-
-
-def _text(words: str) -> str:
-    return cell(one_line(words))

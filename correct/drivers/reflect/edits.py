@@ -13,7 +13,7 @@ from correct.drivers.skills import (
     with_endings_of,
 )
 from correct.errors import CorrectError
-from correct.rulebook.agent_files import MARKER, AgentFiles, find_table
+from correct.rulebook.agent_files import AgentFiles, generated_text
 from correct.syntax.markdown import Document
 
 SKILL_FOLDER = re.compile(r"(\.(agents|claude|codex|cursor|github|pi)/)?skills")
@@ -37,7 +37,7 @@ def before_and_after(change: Change, files: AgentFiles) -> tuple[str, str]:
         raise UnfitError(f"{change.path} does not exist")
     edit = _described if change.kind == "description" else _edited
     text = edit(change, document)
-    if _table(path, Document(text)) != _table(path, document):
+    if generated_text(text) != generated_text(document.text):
         raise UnfitError("it edits the rule table, which is generated")
     return document.bom + document.text, document.bom + text
 
@@ -67,8 +67,6 @@ def _described(change: Change, document: Document) -> str:
 def _edited(change: Change, document: Document) -> str:
     text = document.text
     old, new = (with_endings_of(text, each) for each in (change.old, change.new))
-    if any(map(MARKER.fullmatch, change.new.split("\n"))):
-        raise UnfitError("it edits the rule table, which is generated")
     if new.strip() and new.strip() in text and new.strip() not in old:
         raise UnfitError(f"{change.path} says this already")
     if not old:
@@ -77,7 +75,3 @@ def _edited(change: Change, document: Document) -> str:
     if text.count(old) != 1:
         raise UnfitError(f"the passage to replace is not in {change.path} exactly once")
     return text.replace(old, new)
-
-
-def _table(path: str, document: Document) -> list[str]:
-    return [document.lines[index] for index in find_table(path, document) or ()]

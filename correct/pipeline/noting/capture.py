@@ -9,6 +9,7 @@ from pathlib import Path
 from correct.classes.advice import rule_from
 from correct.errors import CorrectError
 from correct.git.snapshots import DiskSnapshot
+from correct.lines import one_line
 from correct.records.evidence import Evidence, Site
 from correct.records.example import Example, Lines, lines_of
 from correct.records.rule import Rule
@@ -51,7 +52,7 @@ def _words(text: str) -> str:
         raise CorrectError(
             f"The note is over {MAX_TEXT:,} characters. Say it in a sentence or two."
         )
-    words = " ".join("".join(c if c.isprintable() else " " for c in redact(text)).split())
+    words = one_line(redact(text))
     if not re.search(r"\w", words):
         raise CorrectError('The note is empty. Say what to do, as in "use log.info, not print".')
     return words

@@ -1,9 +1,11 @@
 """Whether a note repeats a rule in the table, a written rule or earlier evidence."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from zlib import crc32
 
 from correct.classes.incidents import group_incidents
 from correct.classes.prose import WRITTEN, evidence_of, join_prose
@@ -129,7 +131,12 @@ def _home(
 
 
 def _unused_id(text: str, rules: Sequence[Rule]) -> str:
-    base = slug(*text.replace("'", "").split()[:ID_WORDS])[:60].rstrip("-")
+    """In ASCII, since systems disagree on how other letters are spelled in a file's name."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    words = plain.replace("'", "").split()[:ID_WORDS]
+    if len(plain) < len(text) / 2:
+        words = ["note", f"{crc32(text.encode()):08x}"]
+    base = slug(*words)[:60].rstrip("-")
     taken = {rule.id for rule in rules}
     names = (base, *(f"{base}-{number}" for number in range(2, len(taken) + 3)))
     return next(name for name in names if name not in taken)
