@@ -22,11 +22,10 @@ def read_toml(data: bytes, where: str) -> dict[str, Any]:
         raise CorrectError(f"{where} is not valid TOML in UTF-8: {error}") from error
     level: list[Any] = [table]
     for _ in range(MAX_NESTING):
-        holders = (each for each in level if isinstance(each, dict | list))
-        level = [v for each in holders for v in (each.values() if isinstance(each, dict) else each)]
-    if level:
-        raise CorrectError(f"{where} nests {MAX_NESTING} deep, which is past the limit.")
-    return table
+        values = (v for each in level for v in (each.values() if isinstance(each, dict) else each))
+        if not (level := [each for each in values if isinstance(each, dict | list)]):
+            return table
+    raise CorrectError(f"{where} nests more than {MAX_NESTING} deep, which is past the limit.")
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

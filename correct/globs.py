@@ -4,12 +4,28 @@ from functools import cache
 
 from correct.errors import CorrectError
 
+PLAIN = re.compile(r"(\.?/)?(\.?\w[\w.-]*(?:/\.?\w[\w.-]*)*)(/|/\*\*)?")
+
 
 @cache
 def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     """Tells whether a repository path matches, with patterns written as in .gitignore."""
     if not patterns:
         return lambda path: False
+    plain = [match for each in patterns if (match := PLAIN.fullmatch(each))]
+    if len(plain) < len(patterns):
+        return _by_pathspec(patterns)
+    # Most rules name only files and folders, and importing pathspec takes a fifth of a small scan.
+    regex = re.compile("|".join(_plain_regex(*each.groups()) for each in plain))
+    return lambda path: regex.search(path) is not None
+
+
+def _plain_regex(top: str | None, name: str, tail: str | None) -> str:
+    is_anchored = top or "/" in name or tail == "/**"
+    return ("^" if is_anchored else "(^|/)") + re.escape(name) + ("/" if tail else "(/|$)")
+
+
+def _by_pathspec(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec
 
     try:

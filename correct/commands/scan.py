@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from correct.scan.request import Scan
 
 FORMATS = ("text", "json", "github", "sarif", "gitlab")
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 TELL_THE_AGENT = 2  # the only exit code at which Claude Code passes a hook's stderr on
 
 
@@ -55,11 +56,13 @@ def command(
       correct scan --staged --quick
       correct scan --base origin/main --format github
     """
+    # Collections during the imports and at exit would take a tenth of a small scan.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     from correct.git.plumbing import find_root
     from correct.scan.gate import GateOptions
     from correct.scan.request import scan
 
-    atexit.register(gc.freeze)  # a last collection would take a twentieth of a small scan
     if after_edit:
         sys.exit(_after_edit())
     if fix and staged:

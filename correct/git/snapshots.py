@@ -4,7 +4,7 @@ import os
 import stat
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from correct.errors import CorrectError
@@ -32,6 +32,20 @@ class Snapshot(ABC):
     def text(self, path: str) -> str:
         return self.read(path).decode("utf-8-sig", "replace")
 
+    def under(self, folder: str) -> list[str]:
+        prefix = f"{folder}/"
+        return [path for path in self._listed if path.startswith(prefix) and path in self]
+
+    def named(self, name: str) -> list[str]:
+        """The files of this name in any folder below the top."""
+        ending = f"/{name}"
+        return [path for path in self._listed if path.endswith(ending) and path in self]
+
+    @property
+    def _listed(self) -> Collection[str]:
+        """The paths and perhaps more, where that is quicker to tell."""
+        return self.paths
+
     def is_tracked(self, path: str) -> bool:
         return True
 
@@ -47,6 +61,7 @@ class DiskSnapshot(Snapshot):
     def __init__(self, root: Path) -> None:
         self.root = root
         self._prefix = f"{root}/"
+        self._is_file = cache(self._look_for)  # a scan of a few files need not stat the rest
 
     @cached_property
     def _tags(self) -> dict[str, str]:
@@ -62,6 +77,13 @@ class DiskSnapshot(Snapshot):
     def paths(self) -> Collection[str]:
         return dict.fromkeys(filter(self._is_file, self._tags))
 
+    @property
+    def _listed(self) -> Collection[str]:
+        return self._tags
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._tags and self._is_file(path)
+
     def is_tracked(self, path: str) -> bool:
         return self._tags[path] != "?"
 
@@ -76,7 +98,7 @@ class DiskSnapshot(Snapshot):
                     content = file.read()
                 yield content
 
-    def _is_file(self, path: str) -> bool:
+    def _look_for(self, path: str) -> bool:
         try:
             return stat.S_ISREG(os.lstat(self._prefix + path).st_mode)
         except (FileNotFoundError, NotADirectoryError):

@@ -37,10 +37,10 @@ def load_baselines(
     snapshot: Snapshot, settings: Settings, *, strict: bool = True
 ) -> dict[str, Debt]:
     """Each rule's debt, by its id. Unless strict, a line that is no entry is passed over."""
-    folder = f"{settings.path('baseline')}/"
-    paths = [path for path in snapshot.paths if path.startswith(folder) and path.endswith(".txt")]
+    folder = settings.path("baseline")
+    paths = [path for path in snapshot.under(folder) if path.endswith(".txt")]
     return {
-        path[len(folder) : -len(".txt")]: parse_baseline(path, data, strict=strict)
+        path[len(folder) + 1 : -len(".txt")]: parse_baseline(path, data, strict=strict)
         for path, data in zip(paths, snapshot.read_many(paths), strict=True)
     }
 

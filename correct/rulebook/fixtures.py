@@ -39,8 +39,8 @@ def load_fixtures(snapshot: Snapshot, settings: Settings, rule_id: str) -> list[
 
 
 def fixtures_by_path(snapshot: Snapshot, settings: Settings, rule_id: str) -> dict[str, Example]:
-    folder = f"{settings.path('fixtures', rule_id)}/"
-    paths = sorted(p for p in snapshot.paths if p.startswith(folder) and p.lower().endswith(SUFFIX))
+    held = snapshot.under(settings.path("fixtures", rule_id))
+    paths = sorted(path for path in held if path.lower().endswith(SUFFIX))
     return dict(zip(paths, map(parse_fixture, paths, snapshot.read_many(paths)), strict=True))
 
 

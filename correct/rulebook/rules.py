@@ -41,8 +41,7 @@ def is_rule_file(path: str) -> bool:
 
 
 def rule_paths(snapshot: Snapshot, settings: Settings) -> list[str]:
-    folder = f"{settings.path('rules')}/"
-    return sorted(path for path in snapshot.paths if path.startswith(folder) and is_rule_file(path))
+    return sorted(filter(is_rule_file, snapshot.under(settings.path("rules"))))
 
 
 def id_of(path: str) -> str:

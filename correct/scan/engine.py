@@ -23,11 +23,11 @@ from correct.syntax.names import Module
 from correct.syntax.source import MAX_PARSED_CHARACTERS, Source, UnreadableError, words_in
 from correct.workers import in_parallel
 
-__all__ = ["Engine", "Evaluation", "Unchecked", "evaluate"]
+__all__ = ["MAX_PARSED_CHARACTERS", "Engine", "Evaluation", "Unchecked", "evaluate"]
 
 T = TypeVar("T")
 File = tuple[str, bytes]
-BATCH_BYTES = 32_000_000  # held in memory at once
+BATCH_BYTES = 16_000_000  # held in memory at once
 TASK_BYTES = 500_000  # less is not worth sending to a worker
 
 

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import date
+from typing import NamedTuple
 
 from correct.fields import suggest
 from correct.records.finding import Finding
@@ -13,11 +14,10 @@ from correct.rulebook.waivers import FORM, Waiver
 from correct.scan.inspection import Inspection, Violation
 
 
-@dataclass
-class Excused:
-    standing: list[Violation] = field(default_factory=list)
-    waived: list[Violation] = field(default_factory=list)
-    in_force: set[Waiver] = field(default_factory=set)
+class Excused(NamedTuple):
+    standing: list[Violation]
+    waived: list[Violation]
+    in_force: set[Waiver]
 
 
 def apply_waivers(
@@ -34,7 +34,7 @@ def apply_waivers(
         on_line[waiver.path, waiver.rule, waiver.line].append(waiver)
         above_line[waiver.path, waiver.rule, waiver.applies_to].append(waiver)
     waived = {(waiver.path, waiver.rule) for waiver in waivers}
-    result, claimed = Excused(), set()
+    result, claimed = Excused([], [], set()), set()
     for violation in inspection.violations:
         first, last = violation.lines
         key = violation.finding.path, violation.finding.rule
@@ -47,7 +47,7 @@ def apply_waivers(
         else:
             result.standing.append(_explained(violation, near, today, approvers))
         claimed.update(sound or near)
-    result.standing += (
+    result.standing.extend(
         _unused(waiver, rule_ids, today)
         for waiver in waivers
         if waiver not in claimed and was_judged(waiver)

@@ -45,16 +45,16 @@ def shapes_every_verdict(settings: Settings, path: str) -> bool:
 def _refuse_strays(snapshot: Snapshot, settings: Settings) -> None:
     """A rule beside the rules folder, or left behind when `folder` changed."""
     homes = (f"{settings.path('rules')}/", f"{settings.path('fixtures')}/")
-    for path in snapshot.paths:
-        is_near = path.startswith(f"{Settings.folder}/") and not path.startswith(homes)
-        if is_near and is_rule_file(path) and "kind" in read_toml(snapshot.read(path), path):
+    for path in filter(is_rule_file, snapshot.under(Settings.folder)):
+        if not path.startswith(homes) and "kind" in read_toml(snapshot.read(path), path):
             raise CorrectError(f"{path} would not be enforced. Move it to {homes[0]}.")
 
 
 def _refuse_unseen(root: Path, snapshot: Snapshot, folder: str) -> None:
     for parent, _, names in os.walk(root / folder):
+        inside = Path(parent).relative_to(root).as_posix()
         for name in names:
-            path = Path(parent, name).relative_to(root).as_posix()
+            path = f"{inside}/{name}"
             is_draft = (
                 not isinstance(snapshot, DiskSnapshot) and (root / path).resolve() == root / path
             )

@@ -1,6 +1,5 @@
 """A snapshot as rules see it: without what is excluded, and without our own records."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from correct.git.snapshots import Snapshot
@@ -15,15 +14,12 @@ OWN_FOLDERS = ("rules", "fixtures", "baseline")
 OWN_FILES = ("findings.jsonl", "dismissed.toml")
 
 
-@dataclass(frozen=True)
 class Project:
-    snapshot: Snapshot
-    settings: Settings
-    layout: Layout
-
-    @cached_property
-    def _own(self) -> tuple[str, ...]:
-        return tuple(f"{self.settings.path(name)}/" for name in (*OWN_FOLDERS, *OWN_FILES))
+    def __init__(self, snapshot: Snapshot, settings: Settings, layout: Layout) -> None:
+        self.snapshot = snapshot
+        self.settings = settings
+        self.layout = layout
+        self._own = tuple(f"{settings.path(name)}/" for name in (*OWN_FOLDERS, *OWN_FILES))
 
     def shows(self, path: str) -> bool:
         return not f"{path}/".startswith(self._own) and not matcher(self.settings.exclude)(path)

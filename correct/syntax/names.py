@@ -16,7 +16,8 @@ __all__ = ["BRANCHES", "DEFINITIONS", "Module", "split_chain"]
 
 MAX_ALIAS_HOPS = 8
 CHOICES = ("conditional_expression", "boolean_operator")
-NAMING = {"identifier", "call", "assignment", "named_expression", *CHOICES}
+RELAYS = ("assignment", "named_expression", *CHOICES)
+NAMING = {"identifier", "call", *RELAYS}
 
 
 class Module:
@@ -97,7 +98,9 @@ class Module:
         if not self.may_mention(name):
             return
         self.source.require_parsed(name.partition(".")[0])  # its import may be what is broken
-        for token in self.source.tokens("getattr"):
+        last = name.rpartition(".")[2]
+        is_quoted = any(f"{quote}{last}{quote}" in self.source.text for quote in "\"'")
+        for token in self.source.tokens("getattr") if is_quoted else ():
             call = call_of(token)
             if call and name in self.meanings(call.node):
                 yield call.node
@@ -135,8 +138,7 @@ class Module:
     def _passed_on(self, node: SgNode, hops: int) -> Iterator[str]:
         """The meanings of `a or b`, `a if c else b`, `getattr(a, "b")` and their like."""
         if node.kind() != "call":
-            parts = [c for c in node.children() if c.is_named() and c.kind() != "comment"]
-            for each in (parts[0], parts[-1]) if node.kind() in CHOICES else parts[-1:]:
+            for each in _outcomes(node):
                 yield from self.meanings(each, hops + 1)
             return
         callee = node.field("function")
@@ -160,6 +162,17 @@ class Module:
                     yield from self.meanings(binding.value, hops + 1)
                 if binding.scope == self.source.root:
                     yield f"{self.name}.{word}"
+
+
+def _outcomes(node: SgNode) -> Iterator[SgNode]:
+    """The expressions whose value a choice or an assignment may have."""
+    pending = [node]
+    while pending:
+        each = pending.pop()
+        if each.kind() not in RELAYS:
+            yield each
+        elif parts := [c for c in each.children() if c.is_named() and c.kind() != "comment"]:
+            pending += (parts[0], parts[-1]) if each.kind() in CHOICES else parts[-1:]
 
 
 def split_chain(node: SgNode) -> tuple[SgNode, list[str]]:

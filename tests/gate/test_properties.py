@@ -3,21 +3,25 @@ from contextlib import suppress
 from dataclasses import replace
 from unittest.mock import patch
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from correct import globs
 from correct.errors import CorrectError
 from correct.git.snapshots import MemorySnapshot
 from correct.records.example import Example
 from correct.rulebook.baseline import Debt, Entry, dump_baseline, parse_baseline
 from correct.rulebook.fixtures import dump_fixture, parse_fixture
+from correct.rulebook.rules import parse_rule
 from correct.scan import engine
+from correct.scan.comments import waivers_in
 from correct.scan.gate import GateOptions, baseline_files, run_gate
-from correct.scan.kinds import pattern
+from correct.scan.kinds import compile_rule, pattern
 from correct.scan.needs import needs_of
-from correct.settings import Settings
+from correct.settings import CONFIG, Settings, load_settings
 from correct.storage import cache_folder
 from correct.syntax.names import Module
+from correct.syntax.source import Source
 from gates import ADVICE, ALLOW, RULE, RULE_FILE, SLEEP, rule_of, scanned, snapshot_of
 
 LINES = [
@@ -154,3 +158,42 @@ def test_a_text_that_a_regex_matches_holds_what_the_prefilter_asks_for(regex, te
     with suppress(re.error):
         needs = needs_of({"regex": regex}, whole_words=False) if re.search(regex, text) else ()
         assert all(any(each in text for each in need) for need in needs)
+
+
+paths = st.lists(st.sampled_from(["a", "ab", "a.b", ".a"]), min_size=1, max_size=3).map("/".join)
+plain_globs = st.tuples(st.sampled_from(["", "/", "./"]), paths, st.sampled_from(["", "/", "/**"]))
+
+
+@settings(max_examples=500)
+@given(st.lists(plain_globs.map("".join), min_size=1, max_size=3).map(tuple), paths)
+def test_the_short_cut_for_plain_paths_agrees_with_pathspec(patterns, path):
+    assert globs.matcher(patterns)(path) == globs._by_pathspec(patterns)(path)
+
+
+words = st.text("ab #=,'é-*/", min_size=1).filter(lambda text: text.strip(" '") == text)
+
+
+@given(
+    words,
+    words,
+    st.dates(),
+    st.permutations(range(3)),
+    st.sampled_from([("a.py", "# {}"), ("a.ts", "// {}"), ("a.c", "/* {} */"), ("a.sql", "-- {}")]),
+    st.sampled_from([" ", ", ", "\t"]),
+)
+def test_a_waiver_reads_back_as_it_was_written(reason, by, until, order, comment, gap):
+    path, form = comment
+    assume("*/" not in f"{reason} {by}")
+    fields = [f'reason="{reason}"', f"until={until}", f'by="{by}"']
+    text = form.format(gap.join(["correct: allow no-sleep", *(fields[each] for each in order)]))
+    (waiver,) = waivers_in(Source.read(path, f"\ufeff{text}\r\n".encode()))
+    assert waiver[4:] == ("no-sleep", reason, str(until), by, 2)
+
+
+@given(st.lists(st.sampled_from([*RULE.split("\n"), *"[]{}=\n\n\n", "paths", "rule", "1", '"*"'])))
+def test_no_rule_file_or_settings_raise_anything_but_a_refusal(pieces):
+    data = "".join(pieces).encode()
+    with suppress(CorrectError):
+        assert compile_rule(parse_rule(RULE_FILE, data)).rule.id == "no-sleep"
+    with suppress(CorrectError):
+        assert load_settings(snapshot_of({CONFIG: data})).configured
