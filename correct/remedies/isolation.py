@@ -1,6 +1,7 @@
 """Runs work that may crash or hang the interpreter, as libcst does on extreme files."""
 
 import faulthandler
+import signal
 from collections.abc import Callable
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
@@ -15,7 +16,7 @@ def isolated(job: Callable[[], T], what: str, seconds: float = 120) -> T:
     """The job's result, from a worker process. `what` names the work in a refusal."""
     context = get_context("fork")
     reader, writer = context.Pipe(duplex=False)
-    worker = context.Process(target=_work, args=(job, what, writer))
+    worker = context.Process(target=_work, args=(job, what, writer, seconds))
     worker.start()
     writer.close()
     try:
@@ -33,7 +34,10 @@ def isolated(job: Callable[[], T], what: str, seconds: float = 120) -> T:
     return result
 
 
-def _work(job: Callable[[], object], what: str, writer: Connection) -> None:
+def _work(job: Callable[[], object], what: str, writer: Connection, seconds: float) -> None:
+    # It holds the run's locks, so it must end even if the run is killed before it can end it.
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.alarm(int(seconds) + 5)
     faulthandler.disable()
     try:
         writer.send(job())

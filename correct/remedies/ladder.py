@@ -15,7 +15,7 @@ from correct.remedies.architecture.derive import derive_list
 from correct.remedies.architecture.owner import move_callers
 from correct.remedies.architecture.privacy import make_private
 from correct.remedies.behaviour.agreement import emit_agreement_test
-from correct.remedies.behaviour.inherited import take_test_from_fix
+from correct.remedies.behaviour.inherited import name_tests, restore_test
 from correct.remedies.behaviour.isolated import isolate_regression_test
 from correct.remedies.edits import Plan
 from correct.remedies.project import Project
@@ -41,7 +41,7 @@ RECIPES: dict[str, tuple[Recipe, ...]] = {
     ),
     "types": (require_parameter, use_literal, use_newtype, admit_none, turn_on_option),
     "lint": (lint.adopt_rule,),
-    "test": (emit_agreement_test, isolate_regression_test, take_test_from_fix),
+    "test": (emit_agreement_test, isolate_regression_test, restore_test, name_tests),
     "prose": (lint.write_down,),
 }
 

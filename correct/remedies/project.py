@@ -15,6 +15,10 @@ from correct.syntax.source import Source, UnreadableError, decode
 
 # Files in which a name is documented or configured, so that somebody may depend on it.
 OTHER_TEXT = (".md", ".rst", ".txt", ".toml", ".cfg", ".ini", ".yml", ".yaml", ".pyx", ".sh")
+# Files that may call Python code, and are no modules.
+SCRIPT = re.compile(
+    r"\.(pyx|ipynb|j2|jinja2?|mako|xsh)$|(^|/)(bin|scripts|tools)/[^.]+$|templates/.*\.html$"
+)
 
 
 class Project:
@@ -23,6 +27,7 @@ class Project:
         self.settings = settings
         self.layout = Layout(snapshot.paths)
         self._modules: dict[str, Module] = {}
+        self.undone: dict[tuple[object, ...], str | None] = {}  # several recipes undo each past fix
         self._mentions: dict[str, list[str]] = {}
 
     @cached_property
@@ -36,6 +41,11 @@ class Project:
         paths = [
             p for p in self.snapshot.paths if p.endswith(OTHER_TEXT) and not p.startswith(ours)
         ]
+        return dict(zip(paths, self.snapshot.read_many(paths), strict=True))
+
+    @cached_property
+    def _scripts(self) -> dict[str, bytes]:
+        paths = list(filter(SCRIPT.search, self.snapshot.paths))
         return dict(zip(paths, self.snapshot.read_many(paths), strict=True))
 
     @cached_property
@@ -89,6 +99,9 @@ class Project:
 
     def documenting(self, words: str) -> list[str]:
         return _holding(self.other_texts, words)
+
+    def scripts_mentioning(self, word: str) -> list[str]:
+        return _holding(self._scripts, word)
 
     def is_ours(self, path: str) -> bool:
         """Whether the project writes this file itself, so that a recipe may change it."""

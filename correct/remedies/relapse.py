@@ -48,7 +48,11 @@ def relapses(mistake: MistakeClass, project: Project) -> Iterator[Relapse]:
     for example in past_fixes(mistake):
         if example.path in project.sources:
             source = project.module(example.path).source
-            text = _undo_call(mistake, example, source) or _undo_lines(example, source.text)
+            key = (mistake.id, example.path, example.lines, example.before)
+            if key not in project.undone:
+                undone = _undo_call(mistake, example, source) or _undo_lines(example, source.text)
+                project.undone[key] = undone
+            text = project.undone[key]
             if text and text != source.text:
                 yield Relapse(example, text)
 
@@ -62,14 +66,18 @@ def _undo_call(mistake: MistakeClass, example: Example, source: Source) -> str |
     fixed = calls_after(example, callee)
     if not fixed:
         return None
-    was = squeezed(fixed[0].node)
+    was = _words(fixed[0])
     calls = calls_in(source, callee)
-    calls.sort(key=lambda each: -SequenceMatcher(None, was, squeezed(each.node)).ratio())
+    calls.sort(key=lambda each: -len(was & _words(each)) / len(was | _words(each)))
     for call in calls:
         if undone := _undone(mistake, example, call):
             start, end, code = undone
             return today[:start] + code + today[end:]
     return None
+
+
+def _words(call: Call) -> set[str]:
+    return set(re.findall(r"\w+", call.node.text()))
 
 
 def _undone(mistake: MistakeClass, example: Example, call: Call) -> tuple[int, int, str] | None:

@@ -138,3 +138,20 @@ def test_a_module_that_only_its_package_uses_becomes_private(repo):
 )
 def test_a_module_that_others_may_reach_keeps_its_name(changes, reason):
     assert reason in hidden().refusal(make_private, changes)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"tests/test_a.py": USER.replace(".heavy", "app.heavy")}, "outside the tests"),
+        (user("".join(f"def f{n}():\n    Engine()\n" for n in range(13))), "repeated 13 times"),
+        ({"app/user.py": USER, "tests/test_a.py": "patch('app.user.Engine')\n"}, "may get at"),
+    ],
+)
+def test_imports_that_are_not_worth_moving_stay(changes, reason):
+    assert reason in EAGER.refusal(defer_imports, changes)
+
+
+def test_a_namesake_in_a_string_elsewhere_does_not_keep_an_import():
+    other = {"app/user.py": USER, "app/b.py": "def f(user) -> 'Engine': ...\n"}
+    assert list(EAGER.result(defer_imports, other)) == ["app/user.py"]

@@ -232,3 +232,28 @@ def test_assess_does_not_load_libcst():
 def test_a_crash_in_a_rewrite_only_declines_it():
     with pytest.raises(DeclinedError, match="crashed"):
         isolated(lambda: os.kill(os.getpid(), signal.SIGKILL), "Rewriting")
+
+
+def test_a_rule_leaves_vendored_code_alone(repo):
+    outcome = LINT.land(repo, {"app/_vendor/lib.py": CALL.format("c", "")})
+    assert outcome.remedy.rule.exclude == ("_vendor/",)
+    assert "_vendor" not in repo.git("show", "correct-fixes:.correct/baseline/slip.txt")
+
+
+def test_a_fixture_keeps_only_the_site_of_a_long_function(repo):
+    filler = "        step()\n" * 30
+    long = f"import subprocess\ndef a():\n    try:\n{filler}        subprocess.run(x{{}})\n"
+    long += f"    finally:\n{filler}"
+    past = ("app/a.py", long.format(""), long.format(", check=True"))
+    case = Case(*LINT.names, past, {}, **LINT.rule.options)
+    assert case.land(repo).remedy.examples[0].before == (
+        "import subprocess\ndef a():\n    try:\n        subprocess.run(x)\n"
+        "    finally:\n        step()\n"
+    )
+
+
+def test_a_quoted_subject_closes_no_issue_and_skips_no_build():
+    said = "Mend it, fixes #12, closes https://forge.test/issues/3 (#45) GH-6 [skip ci] @dana"
+    mistake = Case(*LINT.names, PAST, {}, said=said).mistake(MemorySnapshot({}))
+    message = " ".join(commit_message(mistake, Remedy("lint", "Add it")).split())
+    assert '"Mend it, fixes , closes (skip ci) @ dana"' in message

@@ -60,6 +60,8 @@ def test_an_import_that_is_still_used_stays_and_an_alias_is_reused():
         ({"app/files.py": f"import app.b\n{HELPER}", "app/b.py": "import app.build\n"}, "cycle"),
         ({"app/files.py": "import tempfile\ndef scratch(s):\n    tempfile.mkdtemp(s)\n"}, "beside"),
         ({"app/files.py": ""}, "no function of this project"),
+        (caller("files.scratch(tempfile.mkdtemp('b'))"), "already"),
+        ({"tests/test_mkdtemp.py": "import tempfile\ntempfile.mkdtemp('b')\n"}, "a test of"),
         (caller("tempfile.mkdtemp(suffix='b')"), "No past fix shows"),
         (caller("tempfile.mkdtemp(*parts)"), "No past fix shows"),
         (caller("make = tempfile.mkdtemp"), "not simply called"),
@@ -83,6 +85,13 @@ def test_a_sleep_is_never_replaced_by_one_that_nobody_awaits():
     files = {"app/clock.py": "async def sleep(n): ...\n", "app/a.py": past[1]}
     case = Case("swap", "time.sleep", "app.clock.sleep", past, files, name="time.sleep")
     assert "No past fix shows" in case.refusal(move_callers)
+
+
+def test_a_builtin_of_many_purposes_is_not_replaced():
+    past = ("app/old.py", "repr(path)\n", "from app.files import scratch; scratch(path)\n")
+    files = {**FILES, "app/build.py": "repr(number)\n"}
+    case = Case("swap", "repr", "app.files.scratch", past, files, name="repr")
+    assert "too many purposes" in case.refusal(move_callers)
 
 
 WRAP = Case(

@@ -45,7 +45,8 @@ def history(repo, assertion, *, kept):
     tests = f"{HEADER}\n\ndef test_zero():\n    {assertion}\n"
     commit = repo.commit(IMPURE.today({"tests/test_a.py": tests}))
     audit = IMPURE.audit(repo, {"tests/test_a.py": tests if kept else HEADER}, commit)
-    return fix(repo.root, audit, FixOptions(("slip",), verify=PYTEST)).outcomes[0]
+    options = FixOptions(("slip",), verify=f"{PYTEST} -k 'not server'")
+    return fix(repo.root, audit, options).outcomes[0]
 
 
 @pytest.mark.parametrize("kept", [True, False])
@@ -53,6 +54,13 @@ def test_the_fixing_commits_test_is_named_or_restored(repo, kept):
     outcome = history(repo, "assert limit(0) == 0", kept=kept)
     assert outcome.remedy.rule.options["run"].endswith("tests/test_a.py::test_zero")
     assert bool(outcome.remedy.files) != kept
+
+
+def test_the_rule_names_only_the_standing_tests_that_catch_the_mistake(repo):
+    others = "\ndef test_two():\n    assert limit(2) == 2\ndef test_server():\n    assert limit(up)"
+    outcome = history(repo, f"assert limit(0) == 0{others}", kept=True)
+    assert outcome.remedy.level == "test", reasons(outcome)
+    assert outcome.remedy.rule.options["run"].endswith("-q tests/test_a.py::test_zero")
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,18 @@ from pathlib import Path
 
 import pytest
 
+from correct.git.snapshots import MemorySnapshot
 from correct.records.remedy import DeclinedError
 from correct.remedies.checkers import Checker, Complaint
+from correct.remedies.edits import Comment
+from correct.remedies.rewrite import rewritten
 from correct.remedies.shell import Result
 from correct.remedies.types.config import with_option
 from correct.remedies.types.literal import use_literal
 from correct.remedies.types.newtype import use_newtype
 from correct.remedies.types.optional import admit_none
 from correct.remedies.types.options import turn_on_option
-from correct.remedies.types.required import require_parameter
+from correct.remedies.types.required import remove_default, require_parameter
 from mistakes import Case, assert_gates_pass, reasons, tidy
 
 TYPED = {"mypy.ini": "[mypy]\n", "app/__init__.py": "", ".gitignore": ".mypy_cache\n"}
@@ -42,6 +45,7 @@ def test_a_required_keyword_leaves_every_call_meaning_the_same():
 MODERN = {"pyproject.toml": '[project]\nrequires-python = ">=3.10"\n'}
 RECORD = "from dataclasses import dataclass\n@dataclass\nclass fetch:\n"
 RECORD += "    url: str\n    timeout: int = 0\n"
+PROGRAM = {"pyproject.toml": "[build-system]\n[project]\n[project.scripts]\n"}
 PLAIN = "class fetch:\n    def __init__(self, url, timeout=0): ...\n"
 
 
@@ -69,10 +73,40 @@ def test_calls_through_a_reexport_are_found():
 
 
 @pytest.mark.parametrize(
+    "changes",
+    [
+        PROGRAM,
+        {"tests/__init__.py": "from app.net import fetch\n"},
+        {"app/sub/__init__.py": "from app.net import fetch\n"},
+        {"CHANGELOG.md": "Mend `fetch`.", ".agent/notes.md": "Mind `fetch`."},
+        {"app/b.py": USE.format("fetch('b', timeout=1, **options)")},
+        {"app/net.py": PLAIN + "    def copy(self): return type(self)('c', timeout=1)\n"},
+        {"app/net.py": PLAIN + "Hook = Callable[[fetch], None]\nfetch.clear()\n"},
+    ],
+)
+def test_what_only_looks_like_an_unseen_caller_is_no_obstacle(changes):
+    assert "*, timeout" in KEYWORD.result(require_parameter, changes)["app/net.py"]
+
+
+def test_without_a_checker_the_default_goes_at_the_architecture_level(repo):
+    assert KEYWORD.plan(remove_default) is None
+    assert KEYWORD.plan(remove_default, {"mypy.ini": None, "app/py.typed": ""}) is None
+    changes = {"mypy.ini": None, "app/b.py": USE.format("fetch('b')")}
+    outcome = KEYWORD.land(repo, changes, verify="python -c 'import app.a, app.b'")
+    assert outcome.remedy.level == "architecture", reasons(outcome)
+
+
+@pytest.mark.parametrize(
     ("changes", "reason"),
     [
         ({"mypy.ini": None}, "no type checker"),
         ({"app/py.typed": ""}, "public API"),
+        ({"setup.py": "setup(name='app')\n"}, "this is a library"),
+        ({**PROGRAM, "app/py.typed": ""}, "ships types"),
+        ({**PROGRAM, "app/py.typed": "", "README.md": "from app.x import y"}, "how to import"),
+        ({"bin/sync": "fetch('x')\n"}, "cannot be rewritten"),
+        ({"app/b.py": USE.format("fetch('b'); fetch('c')")}, "Most calls"),
+        ({"app/b.py": USE.format("[fetch][0]('b')")}, "without calling it"),
         ({"app/__init__.py": "from app.net import fetch\n"}, "public API"),
         ({"docs/net.md": "Call `fetch`."}, "public API"),
         ({"app/net.py": f"@task\n{NET}"}, "decorated"),
@@ -97,6 +131,7 @@ def test_a_parameter_stays_optional_when_a_caller_may_be_unseen(changes, reason)
     ("changes", "reason"),
     [
         ({"app/b.py": "session.fetch('b')\n"}, "may be of another"),
+        ({"docs/plugins.md": "Subclass `Net`."}, "public API"),
         ({"app/b.py": "class Other:\n    def fetch(self): ...\n"}, "More than one"),
         (
             {"app/net.py": "class Net(lib.Base):\n    def fetch(self, url, timeout=0): ...\n"},
@@ -233,6 +268,38 @@ def test_the_option_is_turned_on_and_ratcheted(repo):
     assert "flush()  # type: ignore[unused-awaitable]" in repo.read("app/b.py")
     repo.write({"app/a.py": FLUSH.format("")})
     assert repo.correct("scan").exit_code == 1
+
+
+def test_a_silencer_joins_the_one_that_stands():
+    snapshot = MemorySnapshot({"a.py": b"f()  # type: ignore[misc]  # why\n"})
+    changed = rewritten(snapshot, [Comment("a.py", 1, "# type: ignore[new]")])
+    assert changed == {"a.py": b"f()  # type: ignore[new, misc]  # why\n"}
+
+
+LOG = "import logging\n\nlog = logging.getLogger()\nlog.{}('a')\n"
+WARN = Case(
+    "swap", "*.warn", "*.warning", ("app/a.py", *map(LOG.format, ("warn", "warning"))), TYPED
+)
+
+
+def test_a_deprecated_call_turns_on_the_check_only_where_it_was_tried(repo):
+    config = "[tool.mypy]\n\n# Tests\n[tool.pytest]\nignore = ['deprecated']\n"
+    changes = {"mypy.ini": None, "pyproject.toml": config, "app/a.py": LOG.format("warning") + "\n"}
+    outcome = WARN.land(repo, changes)
+    assert outcome.remedy.level == "types", reasons(outcome)
+    override = '[[tool.mypy.overrides]]\nmodule = ["app.*"]\nenable_error_code = ["deprecated"]\n'
+    assert outcome.remedy.files["pyproject.toml"].decode() == config.replace(
+        "# T", f"{override}\n# T"
+    )
+
+
+@pytest.mark.parametrize(
+    ("subject", "said"), [("logging.info", "Fix the level"), ("app.a.old", "Drop deprecated call")]
+)
+def test_a_swap_that_no_checker_knows_as_deprecated_asks_for_no_option(subject, said):
+    assert (
+        Case("swap", subject, "*.warning", WARN.past, TYPED, said=said).plan(turn_on_option) is None
+    )
 
 
 def test_an_option_that_the_project_turned_off_stays_off():

@@ -4,6 +4,7 @@ import posixpath
 import re
 import shlex
 import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -27,25 +28,54 @@ WRONG_REASON = re.compile(r"(Import|ModuleNotFound|Syntax|Indentation|Name)Error
 def prove_test(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
     if not draft.tests or any(each.startswith("-") for each in draft.tests):
         raise DeclinedError("It names no test.")
-    command = f"{_pytest(bench.verify_command())} -q {shlex.join(draft.tests)}"
+    pytest = f"{_pytest(bench.verify_command())} -q"
     project = bench.project_with(draft.files)
-    _refuse_hollow(draft.tests, project)
-    outcomes = _outcomes(command, draft.files, bench)
-    if any(tag in ("failure", "error") for _, tag, _ in outcomes):
-        name, _, message = next(each for each in outcomes if each[1] in ("failure", "error"))
-        raise DeclinedError(f"The test {name} fails on today's code ({message}).")
+    tests = _sound_tests(pytest, draft, project, bench)
     why = "No past fix still stands in a form that can be undone, to see the test fail."
+    failures: dict[str, str] = {}
     for relapse in islice(relapses(mistake, project), MAX_RELAPSES):
         why = f"The test does not fail, for the right reason, with {relapse}."
-        for name, tag, message in _outcomes(command, {**draft.files, **relapse.files}, bench):
+        for name, tag, message in _outcomes(pytest, tests, {**draft.files, **relapse.files}, bench):
             if tag == "failure" and not WRONG_REASON.match(message):
-                proof = [f"{name} fails with {relapse}: {message}", "It passes on today's code."]
-                proof += [bench.verify(draft.files)] if draft.files else []
-                rule = Rule(
-                    mistake.id, "command", mistake.mistake, mistake.instead, {"run": command}
-                )
-                return replace(draft, rule=rule, proof=tuple(proof))
-    raise DeclinedError(why)
+                failures.setdefault(_bare(name), f"{name} fails with {relapse}: {message}")
+        if failures and draft.files:
+            break
+    if not failures:
+        raise DeclinedError(why)
+    # Of the tests that stand, the rule names only those that were seen to catch the mistake.
+    named = [each for each in tests if _bare(each) in failures] if not draft.files else []
+    run = f"{pytest} {shlex.join(named or tests)}"
+    proof = [*failures.values(), "With the fix in place, there is no failure."]
+    proof += [bench.verify(draft.files)] if draft.files else []
+    rule = Rule(mistake.id, "command", mistake.mistake, mistake.instead, {"run": run})
+    return replace(draft, rule=rule, proof=tuple(proof))
+
+
+def _sound_tests(pytest: str, draft: Remedy, project: Project, bench: Bench) -> Sequence[str]:
+    """Every test that a draft writes must be sound. Of those that stand, some may need a server."""
+
+    def objection(tests: Sequence[str]) -> DeclinedError | None:
+        try:
+            _refuse_hollow(tests, project)
+            for name, tag, message in _outcomes(pytest, tests, draft.files, bench):
+                if tag in ("failure", "error"):
+                    raise DeclinedError(f"The test {name} fails on today's code ({message}).")
+        except DeclinedError as refusal:
+            return refusal
+        return None
+
+    refusal = objection(draft.tests)
+    if refusal is None:
+        return draft.tests
+    may_choose = not draft.files and len(draft.tests) > 1
+    if sound := [each for each in draft.tests if may_choose and not objection([each])]:
+        return sound
+    raise refusal
+
+
+def _bare(test: str) -> str:
+    """A test's name without its place or its parameters."""
+    return test.partition("[")[0].rpartition("::")[2]
 
 
 def _pytest(verify: str) -> str:
@@ -61,18 +91,20 @@ def _pytest(verify: str) -> str:
     return f"{name if shutil.which(name) == program else program}{space}{rest}"
 
 
-def _refuse_hollow(tests: tuple[str, ...], project: Project) -> None:
+def _refuse_hollow(tests: Sequence[str], project: Project) -> None:
     for path, _, name in (each.partition("::") for each in tests):
         for test, weakness in hollow_tests(project.module(path)):
             if test.name == name.rpartition("::")[2] or not name:
                 raise DeclinedError(f"The test {test.name} is hollow: {weakness.why}")
 
 
-def _outcomes(command: str, files: Files, bench: Bench) -> list[tuple[str, str, str]]:
+def _outcomes(
+    pytest: str, tests: Sequence[str], files: Files, bench: Bench
+) -> list[tuple[str, str, str]]:
     """The name, kind and message of each failure, error or skip."""
     with TemporaryDirectory() as folder:
         report = Path(folder, "report.xml")
-        result = bench.run(f"{command} --junitxml={shlex.quote(str(report))}", files)
+        result = bench.run(f"{pytest} {shlex.join([*tests, f'--junitxml={report}'])}", files)
         try:
             cases = list(ElementTree.parse(report).iter("testcase"))
         except (OSError, ElementTree.ParseError):

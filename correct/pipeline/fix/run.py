@@ -1,10 +1,11 @@
 """Lands the best classes on a new branch, one commit each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from correct.errors import CorrectError
 from correct.fields import suggest
@@ -55,8 +56,7 @@ def fix(
     classes = _chosen(audit, options.classes)
     limit = options.top or len(options.classes) or USUAL_TOP
     result = FixResult()
-    # A second run waits here, and then finds this run's classes landed.
-    with FileLock(cache_folder(root) / "fix.lock"), scratch_worktree(root, audit.head) as worktree:
+    with _turn(root, progress), scratch_worktree(root, audit.head) as worktree:
         bench = Bench(worktree, options.verify, progress)
         rules = {each.id: each for each in load_rules(bench.project.snapshot, bench.settings)}
         landed = landed_classes(root, audit.head)
@@ -77,6 +77,19 @@ def fix(
             result.branch = new_branch_name(root, options.branch, USUAL_BRANCH)
             worktree.publish(result.branch)
     return result
+
+
+@contextmanager
+def _turn(root: Path, progress: Progress) -> Iterator[None]:
+    """A second run waits here, and then finds the first one's classes landed."""
+    lock = FileLock(cache_folder(root) / "fix.lock")
+    try:
+        held = lock.acquire(timeout=0)
+    except Timeout:
+        progress("Waiting for another `correct fix` in this repository")
+        held = lock.acquire()
+    with held:
+        yield
 
 
 def _chosen(audit: Audit, names: Sequence[str]) -> Sequence[MistakeClass]:

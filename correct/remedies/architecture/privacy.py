@@ -35,6 +35,7 @@ def make_private(mistake: MistakeClass, project: Project) -> Plan | None:
         raise DeclinedError(f"`{name}` may be public API ({reason}), so its name stays.")
     hidden = posixpath.join(posixpath.dirname(path), f"_{word}.py")
     mentions = [each for text in (name, f"{word}.py") for each in project.documenting(text)]
+    mentions += project.scripts_mentioning(name)
     if mentions or hidden in project.snapshot or f"{path}i" in project.snapshot:
         raise DeclinedError(f"{(mentions or [hidden])[0]} stands in the way of renaming `{name}`.")
     modules = [each for each in project.mentioning(word) if each.source.path != path]

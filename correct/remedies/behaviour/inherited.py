@@ -1,6 +1,7 @@
 """A regression test taken from a fixing commit: named if it stands, restored if it is gone."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from correct.git.added_tests import added_tests
@@ -16,19 +17,16 @@ from correct.syntax.source import Source, decode
 
 MAX_FIXES = 4
 MAX_NEW_TESTS = 8  # a commit with more is a feature, and its tests are not about the mistake
+_added_tests = lru_cache(maxsize=1)(added_tests)  # both recipes ask, one after the other
 
 
-def take_test_from_fix(mistake: MistakeClass, project: Project) -> Plan | None:
-    root = project.snapshot.root
-    undone = (each.example for each in relapses(mistake, project))
-    in_code = (each.commit for each in undone if each.commit and role_of(each.path) == "source")
-    commits = list(islice(in_code, MAX_FIXES))
-    if root is None or not commits:
-        raise DeclinedError("No past fix still stands in a form that could be undone for a test.")
-    added = [each for each in added_tests(root, commits) if len(each[1]) <= MAX_NEW_TESTS]
-    for path, names, content in added:
-        if plan := _restored(project, path, names, content):
-            return plan
+def restore_test(mistake: MistakeClass, project: Project) -> Plan | None:
+    plans = (_restored(project, *each) for each in _tests_of_fixes(mistake, project))
+    return next(filter(None, plans), None)
+
+
+def name_tests(mistake: MistakeClass, project: Project) -> Plan | None:
+    added = _tests_of_fixes(mistake, project)
     tests = tuple(
         dict.fromkeys(t for path, names, _ in added for n in names for t in _ids(project, path, n))
     )
@@ -36,6 +34,16 @@ def take_test_from_fix(mistake: MistakeClass, project: Project) -> Plan | None:
         raise DeclinedError("The fixes brought no test that can still be run.")
     note = "The tests came with the past fixes. They guard those sites, not new ones."
     return Plan(f"Enforce {mistake.id} by its regression tests", tests=tests, notes=(note,))
+
+
+def _tests_of_fixes(mistake: MistakeClass, project: Project) -> list[tuple[str, list[str], bytes]]:
+    root = project.snapshot.root
+    undone = (each.example for each in relapses(mistake, project))
+    in_code = (each.commit for each in undone if each.commit and role_of(each.path) == "source")
+    commits = tuple(islice(in_code, MAX_FIXES))
+    if root is None or not commits:
+        raise DeclinedError("No past fix still stands in a form that could be undone for a test.")
+    return [each for each in _added_tests(root, commits) if len(each[1]) <= MAX_NEW_TESTS]
 
 
 def _restored(project: Project, path: str, names: list[str], content: bytes) -> Plan | None:

@@ -100,8 +100,13 @@ def _without_comment(comma: cst.Comma) -> cst.Comma:
 
 
 def with_comment(ending: cst.TrailingWhitespace, text: str) -> cst.TrailingWhitespace:
-    """The new comment goes first, as mypy reads no other."""
-    comment = f"{text}  {ending.comment.value}" if ending.comment else text
+    """The new comment goes first, as mypy reads no other. It joins an ignore that stands there."""
+    old = ending.comment.value if ending.comment else ""
+    opening = text[: text.index("[") + 1]
+    if old.startswith(opening):
+        comment = f"{text[:-1]}, {old.removeprefix(opening)}"
+    else:
+        comment = f"{text}  {old}".rstrip()
     return ending.with_changes(whitespace=cst.SimpleWhitespace("  "), comment=cst.Comment(comment))
 
 

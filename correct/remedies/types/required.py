@@ -49,7 +49,7 @@ def _required(mistake: MistakeClass, project: Project) -> Plan:
         raise DeclinedError(f"`{function.word}` has no optional keyword `{name}` today.")
     if parameter.kind == "either" and any(each.kind == "*" for each in function.parameters):
         raise DeclinedError(f"`*args` follows `{name}`, so it cannot become keyword-only.")
-    refuse_hidden_calls(project, function)
+    refuse_hidden_calls(project, function, name)
     calls = all_calls(project, function, name)
     changes = {
         use: edit for use, call in calls if (edit := _passing(function, parameter, use, call))

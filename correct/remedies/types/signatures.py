@@ -24,8 +24,10 @@ from correct.syntax.assertions.discovery import bases_of
 from correct.syntax.calls import Call, call_of
 
 MOCK_WORDS = ("assert_", "call_", "called", "await_", "return_value", "side_effect", "reset_mock")
-TYPE_CALLS = ("isinstance(", "issubclass(", "TypeVar(", "cast(", "typing.")
-BUILDS_ITSELF = re.compile(r"\b(cls|type\(self\)|__class__)\(")
+TYPE_CALLS = ("isinstance(", "issubclass(", "TypeVar(", "cast(", "typing.", "pytest.raises(")
+TYPE_PARTS = ("list", "tuple", "binary_operator", "as_pattern")
+BUILDS_ITSELF = r"^(cls|type\(self\)|self\.__class__)\("
+MAX_FILES = 60  # a function that more files use is not changed in passing
 HARMLESS_BASES = ("abc.", "typing.", "object")
 
 
@@ -51,6 +53,8 @@ def internal_function(project: Project, name: str, sketch: str) -> Function:
 
 def all_calls(project: Project, function: Function, keyword: str) -> list[tuple[Place, Call]]:
     """Declines if any use hides what it gives for a parameter."""
+    if (files := len(project.paths_mentioning(function.word))) > MAX_FILES:
+        raise DeclinedError(f"{files} files use `{function.word}`, too many to change unseen.")
     calls = []
     for use in _callees(project, function):
         call = call_of(use.node)
@@ -66,14 +70,18 @@ def all_calls(project: Project, function: Function, keyword: str) -> list[tuple[
     return calls
 
 
-def refuse_hidden_calls(project: Project, function: Function) -> None:
+def refuse_hidden_calls(project: Project, function: Function, keyword: str) -> None:
     word, owner = function.word, function.owner
     if owner and function.is_method:
         bases = (name for each in bases_of(owner) for name in function.module.meanings(each))
         if any(not project.locate(e) and not e.startswith(HARMLESS_BASES) for e in bases):
             raise DeclinedError(f"`{word}` may override a method that a library calls.")
-    elif owner and BUILDS_ITSELF.search(owner.text()):
+    elif owner and any(
+        keyword not in Call(e).keywords for e in owner.find_all(kind="call", regex=BUILDS_ITSELF)
+    ):
         raise DeclinedError(f"`{word}` also builds itself without using its name.")
+    if scripts := project.scripts_mentioning(word):
+        raise DeclinedError(f"{scripts[0]} may call `{word}`, and cannot be rewritten.")
     for module in project.mentioning(word):
         if re.search(rf"\bcase .*\b{word}\(", module.source.text):
             raise DeclinedError(f"{module.source.path} matches `{word}` against a pattern.")
@@ -97,17 +105,23 @@ def _callees(project: Project, function: Function) -> Iterator[Place]:
 
 
 def _is_harmless(use: Place, function: Function) -> bool:
-    """A type, a constant of a class, or a test's mock in a method's place."""
+    """A type, a member of a class, or a test's mock in a method's place."""
     parent = use.node.parent() or use.node
     attribute = (parent.field("attribute") or use.node).text() if parent.field("object") else ""
     if function.is_method:
         return attribute.startswith(MOCK_WORDS) or parent.field("left") == use.node
-    return function.owner is not None and (attribute.isupper() or _is_declaration(use.node))
+    is_member = bool(attribute) and attribute not in ("__init__", "__new__", "__call__")
+    return function.owner is not None and (is_member or _is_declaration(use.node))
 
 
 def _is_declaration(node: SgNode) -> bool:
-    call = next((each for each in node.ancestors() if each.kind() == "call"), node)
-    return call.text().startswith(TYPE_CALLS) or any(
-        each.kind() == "type" or (each.kind() == "assignment" and each.text().startswith("__all__"))
-        for each in node.ancestors()
+    outer = node.ancestors()
+    call = next((each for each in outer if each.kind() == "call"), node)
+    holder = next((each for each in outer if each.kind() not in TYPE_PARTS), node)
+    return (
+        call.text().startswith(TYPE_CALLS)
+        or holder.kind() == "except_clause"
+        or (holder.kind() == "subscript" and holder.field("value") not in (node, *outer))
+        or any(each.kind() == "type" for each in outer)
+        or any(e.kind() == "assignment" and e.text().startswith("__all__") for e in outer)
     )
