@@ -61,6 +61,9 @@ SLEEP = {"name": "time.sleep"}
         "why did you use time.sleep? use clock.wait",
         "switch from time.sleep to clock.wait",
         "Prefer clock.wait to time.sleep",
+        "wrong, that has to be clock.wait not time.sleep",
+        "time.sleep isn't safe. Go with clock.wait.",
+        "Replaced time.sleep with clock.wait",
     ],
 )
 def test_one_mistake_in_any_wording_is_one_rule(text):

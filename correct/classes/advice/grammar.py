@@ -29,13 +29,14 @@ PARTS = {
     "KEYWORD": rf"(?P<keyword>{NAME}){NOUN}",
     "PLACES": rf"(?P<places>{PLACES})",
     "OWNER": rf"(?P<owner>{PLACES})",
-    "USE": r"(?:use|using|have used|call|calling|prefer|go through|switch to|reach for)",
+    "USE": r"(?:use|using|have used|call|calling|prefer|go through|go with|switch to|reach for)",
     "PASS": r"(?:pass|give|set|specify|provide|add|include|supply|have|use)(?:ing)?",
     "NEVER": r"(?:never|don'?t|do not|(?:must|should|may|can) ?(?:not|never)|shouldn't|can't|stop"
     r"|avoid|not to|not)",
     "BAN": r"(?:(?:never|don'?t|do not|avoid|stop) (?:use |using |write |add )?|no |forbidden:? )",
     "ACCUSING": r"(?:why (?:did|do|are|would) you|you(?: keep| are|'re|(?= used| called))|this is"
     r"|it(?: is|'s)) (?:use|used|using|call|called|calling)",
+    "FAULTY": r"is(?: (?:wrong|bad|unsafe|insecure|broken|flaky)|(?:n't| not) (?:safe|secure))",
     "MUST": r"(?:must|should|has to|needs? to)(?: always)?",
 }
 # The first that fits is taken. With "use" and "pass", the offending code says what is wrong.
@@ -60,7 +61,7 @@ FORMS = (
     ("with", r"USE WRONG (?:in|as) (?:with(?: block| statement)?|context manager)"),
     ("wrap", r"wrap WRONG (?:in|with) RIGHT"),
     ("ban", r"ACCUSING WRONG (?:instead of|rather than|and not) RIGHT"),
-    ("ban", r"NEVER (?:USE|add|adding|write|introduce) WRONG"),
+    ("ban", r"NEVER (?:USE|add|adding|write|introduce|read|access) WRONG"),
     ("ban", r"only OWNER (?:may |can |should )?(?:use|call)s? WRONG"),
     ("ban", r"PLACES NEVER (?:use|call)s? WRONG"),
     (
@@ -71,29 +72,31 @@ FORMS = (
     ("ban", r"(?:be )?RIGHT (?:instead of|rather than) CODE"),
     ("ban", rf"(?:be )?(?P<right>{SLOT}),? not CODE"),
     ("ban", r"prefer RIGHT to CODE"),
-    ("ban", r"(?:replace|swap) WRONG (?:with|by|for) RIGHT"),
+    ("ban", r"(?:replaced?|swap) WRONG (?:with|by|for) RIGHT"),
     ("ban", r"(?:change|(?:switch|migrate) from) CODE to RIGHT"),
     ("ban", r"(?:NEVER |BAN)(?P<wrong>print)s?(?=$|,| in )"),
     ("ban", r"CODE (?:should be (?:replaced (?:with|by) )?|(?:->|→) )(?P<right>§\d+)"),
     ("ban", r"(?:no(?: more)?|never|avoid|forbidden:?|banned:?) WRONG"),
-    ("ban", r"WRONG (?:is|are) (?:banned|forbidden|prohibited|deprecated|not allowed)"),
+    ("ban", r"WRONG (?:is|are) (?:banned|forbidden|prohibited|deprecated|not allowed|off limits)"),
     ("ban", r"WRONG NEVER be (?:used|called)"),
     ("replaced", r"(?:instead of|rather than|(?:i )?used|called|not|remove|drop|get rid of) WRONG"),
     ("replaced", r"ACCUSING WRONG"),
-    ("replaced", r"CODE (?:is (?:wrong|bad|unsafe|broken|flaky)|blocks|hangs)(?: \w+){0,3}"),
+    ("replaced", r"CODE (?:FAULTY|blocks|hangs)(?: \w+){0,3}"),
     ("use", r"(?:\w+ ){1,5}(?:via|through) (?P<right>§\d+)"),
     ("use", r"(?:USE|have|there's|there is|wants) RIGHT(?: for (?:this|that))?"),
     ("use", r"be (?P<right>§\d+)"),
     ("pass", r"(?:PASS|missing|needs?|forgot(?: to PASS)?) KEYWORD"),
 )
 LEAD_IN = re.compile(
-    r"(?:(?:no|wait|stop), |(?:nit|again|ok|hey|hmm|and|but|so|instead|actually),? |(?:always|only"
+    r"(?:(?:no|wait|stop|wrong), |(?:nit|again|ok|hey|hmm|and|but|so|instead|actually),? "
+    r"|(?:always|only"
     r"|i think|i told you(?: to)?|i said|remember(?: to)?|don'?t forget to|maybe"
     r"|make sure(?: to)?|be sure to|i was (?:told|asked)(?: to)?|i(?= should| must)"
     r"|(?:user|reviewer|maintainer)"
     r"(?: (?:asked|told|wants(?= me| us)|said|says)(?: me| us)?(?: to)?)?"
     r"|perhaps|probably|let's|consider|why not|better to|(?:could|can|would|should) (?:you|we)"
-    r"|(?:we|you|this|it)(?: is|'s)?|already|should|must|need to|have to|can|could) )",
+    r"|(?:we|you|this|that|it)(?: is|'s)?|already|should|must|needs? to|ha(?:ve|s) to"
+    r"|can|could) )",
     re.IGNORECASE,
 )
 QUALIFIER = re.compile(
