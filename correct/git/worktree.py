@@ -174,8 +174,11 @@ def _remove_abandoned(root: Path, home: Path) -> None:
 
 
 def _remove(root: Path, folder: Path) -> None:
+    path = folder / root.resolve().name
+    # git refuses a worktree that a kill left half removed, but forgets one that is gone.
+    shutil.rmtree(path, ignore_errors=True)
     # Not `worktree prune`, which would also forget the user's worktrees on an unmounted disk.
-    _succeeds(root, "worktree", "remove", "--force", "--force", str(folder / root.resolve().name))
+    _succeeds(root, "worktree", "remove", "--force", "--force", str(path))
     shutil.rmtree(folder, ignore_errors=True)
     folder.with_suffix(".lock").unlink(missing_ok=True)
 

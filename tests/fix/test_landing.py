@@ -161,6 +161,8 @@ def test_a_killed_run_changes_nothing_and_the_next_clears_up(repo):
     killed.join()
     assert killed.exitcode == -signal.SIGKILL
     assert state(repo)[:-1] == before[:-1]
+    # A kill can also come while the worktree is being removed.
+    os.remove(next((repo.root / ".git/worktrees").glob("*/gitdir")).read_text().strip())
     fix(repo.root, audit, FixOptions(dry_run=True))
     assert state(repo) == before
 

@@ -305,6 +305,8 @@ def test_a_swap_that_no_checker_knows_as_deprecated_asks_for_no_option(subject, 
 def test_an_option_that_the_project_turned_off_stays_off():
     off = {"mypy.ini": "[mypy]\ndisable_error_code = unused-awaitable\n"}
     assert "already settled" in AWAIT.refusal(turn_on_option, off)
+    pyright = {"mypy.ini": None, "pyrightconfig.json": "{}"}
+    assert "no further check" in AWAIT.refusal(turn_on_option, pyright)
 
 
 @pytest.mark.parametrize(

@@ -18,11 +18,7 @@ DEPRECATED = re.compile(r"deprecat", re.IGNORECASE)
 DEPRECATIONS = {("warn", "warning"), ("utcnow", "now"), ("utcfromtimestamp", "fromtimestamp")}
 RUFF_FAULTS = {"RUF006": "dropped", **dict.fromkeys(("DTZ003", "DTZ004", "G010"), "deprecated")}
 OPTIONS: Mapping[str, Mapping[str, str]] = {
-    "dropped": {
-        "mypy": "unused-awaitable",
-        "pyright": "reportUnusedCoroutine",
-        "ty": "unused-awaitable",
-    },
+    "dropped": {"mypy": "unused-awaitable", "ty": "unused-awaitable"},
     "deprecated": {"mypy": "deprecated", "pyright": "reportDeprecated", "ty": "deprecated"},
     "unbound": {
         "mypy": "possibly-undefined",
@@ -37,7 +33,9 @@ def turn_on_option(mistake: MistakeClass, project: Project) -> Plan | None:
     if fault is None:
         return None
     checker = find_checker(project)
-    option = OPTIONS[fault][checker.family]
+    option = OPTIONS[fault].get(checker.family)
+    if option is None:
+        raise DeclinedError(f"{checker.name} has no further check for a dropped awaitable.")
     if settles(checker, project.snapshot.text(checker.config), option):
         raise DeclinedError(f"{checker.config} has already settled `{option}`.")
     if not any(relapses(mistake, project)):
