@@ -2,8 +2,11 @@
 
 import json
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 
 from correct.classes.incidents import group_incidents
 from correct.classes.shapes.shape import Check, Shape
@@ -30,10 +33,7 @@ def key_of(check: Check) -> str:
 
 def probes(candidate: Shape) -> Iterator[Check]:
     """The checks whose findings at the head `fit` needs."""
-    for target in _targets(candidate):
-        yield candidate.check([target])
-        if census := candidate.census(target):
-            yield census
+    return filter(None, chain(*(_checks(candidate, each) for each in _targets(candidate))))
 
 
 def fit(candidate: Shape, census: Census, certainty: float) -> Fit | None:
@@ -43,20 +43,26 @@ def fit(candidate: Shape, census: Census, certainty: float) -> Fit | None:
     """
     norm = candidate.norm * (1 if candidate.norm > 0.9 else 1 - LENIENCE * certainty)
     best, best_merit = None, 0.0
+    places = {
+        target: [_places(each, census) for each in _checks(candidate, target)]
+        for target in _targets(candidate)
+    }
     for paths, exclude in _scopes(candidate):
-        scope = Rule(candidate.id, "", "", "", paths=paths, exclude=exclude)
-        counts = {each: _count(candidate, each, scope, census) for each in _targets(candidate)}
+        covers = _coverage(paths, exclude)
+        counts = {
+            target: [sum(n for path, n in each.items() if covers(path)) for each in found]
+            for target, found in places.items()
+        }
         fitting = {
             each for each, count in counts.items() if _conforms(candidate, each, norm, *count)
         }
         aimed = {
             slip: target
-            for slip in candidate.slips
-            if scope.covers(slip.path)
-            and (target := next((t for t in candidate.targets(slip) if t in fitting), None))
+            for slip, aims in candidate.aims.items()
+            if covers(slip.path) and (target := next((t for t in aims if t in fitting), None))
         }
         incidents = len(group_incidents(each.evidence for each in aimed))
-        if incidents < _incidents_needed(candidate, scope):
+        if incidents < 2 or (incidents == 2 and _is_gerrymandered(candidate, paths)):
             continue
         targets = sorted(set(aimed.values()))
         wrong, uses = (sum(each) for each in zip(*(counts[t] for t in targets), strict=True))
@@ -69,36 +75,37 @@ def fit(candidate: Shape, census: Census, certainty: float) -> Fit | None:
     return best
 
 
-def _incidents_needed(candidate: Shape, scope: Rule) -> int:
+def _is_gerrymandered(candidate: Shape, paths: tuple[str, ...]) -> bool:
     """Some folder always fits two edits to a library's calls, so there a third has to agree."""
     head = candidate.head
     is_own = any(map(head.owns, (candidate.subject, candidate.right)))
-    if not scope.paths or candidate.own_files_only or is_own:
-        return 2
-    sources = [path for path in head.texts if role_of(path) == "source"]
-    return 2 if 2 * sum(map(scope.covers, sources)) > len(sources) else 3
+    if not paths or candidate.own_files_only or is_own:
+        return False
+    return 2 * sum(map(_coverage(paths, ()), head.sources)) <= len(head.sources)
+
+
+@cache
+def _coverage(paths: tuple[str, ...], exclude: tuple[str, ...]) -> Callable[[str], bool]:
+    return cache(Rule("", "", "", "", paths=paths, exclude=exclude).covers)
 
 
 def _targets(candidate: Shape) -> list[str]:
-    by_weight = sorted(candidate.slips, key=lambda each: -each.weight)
-    return list(dict.fromkeys(t for slip in by_weight for t in candidate.targets(slip)))[
-        :MAX_TARGETS
-    ]
+    return list(dict.fromkeys(chain(*candidate.aims.values())))[:MAX_TARGETS]
 
 
-def _count(candidate: Shape, target: str, scope: Rule, census: Census) -> tuple[int, int]:
-    """The wrong uses in scope, and all uses."""
+def _checks(candidate: Shape, target: str) -> tuple[Check, Check | None]:
+    """What finds the wrong uses, and what finds all uses."""
+    return candidate.check([target]), candidate.census(target)
 
-    def found(check: Check | None) -> int:
-        return sum(scope.covers(each.path) for each in census[key_of(check)]) if check else 0
 
-    return found(candidate.check([target])), found(candidate.census(target))
+def _places(check: Check | None, census: Census) -> Counter[str]:
+    return Counter(each.path for each in census[key_of(check)]) if check else Counter()
 
 
 def _conforms(candidate: Shape, target: str, norm: float, wrong: int, uses: int) -> bool:
-    if candidate.census(target) is None:
-        return not wrong or not norm
-    return uses > 0 and 1 - wrong / uses >= norm and candidate.accepts(target, wrong, uses)
+    if not uses:
+        return (not wrong or not norm) and candidate.census(target) is None
+    return 1 - wrong / uses >= norm and candidate.accepts(target, wrong, uses)
 
 
 def _scopes(candidate: Shape) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:

@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections import defaultdict
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.util import find_spec
 from pkgutil import resolve_name
 
@@ -18,10 +18,12 @@ from correct.syntax.layout import Layout
 from correct.syntax.signatures import Signature, signature_of
 
 DEFINITION = re.compile(r"\n(?:(?:async )?def |class )(\w+)|\n(\w+)(?:: [^=\n]+)? = ")
+NEXT_DEFINITION = re.compile(r"^(?:class |def )|^[ \t]+def __init__", re.MULTILINE)
 METHOD = re.compile(r"def (\w+)")
 IMPORTED = re.compile(r"\n[ \t]*(?:from|import) (\w+)")
 # Importing these has effects, or takes long.
 NEVER_IMPORTED = {"antigravity", "this", "idlelib", "tkinter", "turtle", "turtledemo", "__main__"}
+NEVER_IMPORTED |= {"distutils", "lib2to3", "test"}
 
 
 class Head:
@@ -32,6 +34,7 @@ class Head:
         self.layout = Layout(snapshot.paths)
         self.modules = {self.layout.module_of(p): p for p in snapshot.paths if p.endswith(".py")}
         self._definers: dict[str, list[str]] = defaultdict(list)
+        self.signatures = cache(self._signatures)
         self._functions: dict[str, list[str]] = defaultdict(list)
         for path, text in texts.items():
             if role_of(path) == "source":
@@ -51,6 +54,10 @@ class Head:
     @cached_property
     def libraries(self) -> frozenset[str]:
         return frozenset(IMPORTED.findall(self._code))
+
+    @cached_property
+    def sources(self) -> list[str]:
+        return [path for path in self.texts if role_of(path) == "source"]
 
     def find_all(self, pattern: str) -> list[str]:
         return re.findall(pattern, self._code)
@@ -83,7 +90,7 @@ class Head:
                 names.append(f"{module}.{word}")
         return names
 
-    def signatures(self, name: str) -> list[Signature]:
+    def _signatures(self, name: str) -> list[Signature]:
         """Those of every definition that the name may mean. Empty where they cannot be known."""
         module, _, word = name.rpartition(".")
         if module != "*" and not self.owns(name):
@@ -93,20 +100,22 @@ class Head:
         paths = self._functions.get(word, []) if module == "*" else [self.modules.get(module, "")]
         found = []
         for text in (self.texts.get(path, "") for path in paths[:20]):
-            for start in re.finditer(rf"^[ \t]*(?:async )?(def|class) {word}\b", text, re.M):
-                at = start.start()
-                if start[1] == "class":
-                    following = re.compile(r"^(?:class |def )|^[ \t]+def __init__", re.M)
-                    at = (
-                        m.start()
-                        if (m := following.search(text, start.end())) and "__init__" in m[0]
-                        else -1
-                    )
+            for start in re.finditer(rf"(def|class) {word}\b", text):
+                at = _definition_start(text, start)
                 if at >= 0 and (function := FUNCTION.match(text, at)):
                     found.append(signature_of(function[0]))
         return found
 
 
+def _definition_start(text: str, header: re.Match[str]) -> int:
+    """Where the function's line starts, or that of the class's `__init__`. -1 if it has none."""
+    if header[1] == "def":
+        return text.rfind("\n", 0, header.start()) + 1
+    following = NEXT_DEFINITION.search(text, header.end())
+    return following.start() if following and "__init__" in following[0] else -1
+
+
+@cache
 def _standard(name: str) -> object | None:
     """The object of this name in the standard library. The repository's own code is never run."""
     top = name.partition(".")[0]

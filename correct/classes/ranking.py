@@ -22,7 +22,7 @@ class Vocabulary:
     """How rare each word is in this project's commit subjects."""
 
     def __init__(self, commits: Sequence[Commit]) -> None:
-        self._counts = Counter(stem for each in commits for stem in _stems(each.subject))
+        self._counts = Counter(STEM.findall("\n".join(each.subject for each in commits).lower()))
         self._rare = max(RARE * len(commits), 12)
 
     def agreement(self, incidents: Sequence[Sequence[Slip]]) -> float:
@@ -77,13 +77,7 @@ def is_admitted(incidents: Sequence[Sequence[Slip]]) -> bool:
 
 def reversal(candidate: Shape, incidents: int, slips: Sequence[Slip]) -> float:
     """From 1 down, as the opposite edit shows the matter to be one of taste."""
-    opposed = len(
-        {
-            each.correction.commit
-            for each in slips
-            if each.weight >= CREDIBLE and candidate.is_opposed_by(each)
-        }
-    )
+    opposed = len({each.correction.commit for each in filter(candidate.is_opposed_by, slips)})
     return (incidents / (incidents + opposed)) ** 2
 
 

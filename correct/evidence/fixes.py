@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from correct.evidence.edits import edits_in
 from correct.evidence.edits.definitions import introduced
@@ -13,7 +13,7 @@ from correct.evidence.edits.linted import explained
 from correct.evidence.edits.reverted import withdrawn_calls
 from correct.evidence.edits.revision import Revision
 from correct.evidence.edits.textual import calls_changed
-from correct.evidence.hunks import DEFINITION, Diff, diff_of, may_correct, worth_reading
+from correct.evidence.hunks import DEFINITION, Diff, diffs_of, may_correct
 from correct.evidence.intent import is_automatic
 from correct.evidence.reverts import is_revert
 from correct.git.history import History
@@ -46,10 +46,11 @@ class Reading:
 
 def read_commits(history: History, commits: Sequence[Commit]) -> dict[str, Reading]:
     changes = history.changes([commit.id for commit in commits])
+    missing = history.missing(each for files in changes.values() for each in files)
     readings = {
         name: Reading(
             added=[each.path for each in files if each.status == "A" and each.path.endswith(".py")],
-            is_whole=history.holds(files),
+            is_whole=missing.isdisjoint(files),
         )
         for name, files in changes.items()
     }
@@ -58,9 +59,7 @@ def read_commits(history: History, commits: Sequence[Commit]) -> dict[str, Readi
     for name, files in history.changes(movers, renames=True).items():
         readings[name].moved = [(each.old_path, each.path) for each in files if each.status == "R"]
 
-    narrow = [c for c in whole if not is_automatic(c) and worth_reading(changes[c.id])]
-    patches = history.patches([commit.id for commit in narrow])
-    diffs = [diff for c in narrow if (diff := diff_of(c, changes[c.id], patches))]
+    diffs = diffs_of(history, {c: changes[c.id] for c in whole if not is_automatic(c)})
     for diff in diffs:
         readings[diff.commit.id].renamed = diff.renamed
     diffs = [each for each in diffs if each.is_focused]
@@ -79,7 +78,7 @@ def _revisions(history: History, diffs: Sequence[Diff]) -> Iterator[tuple[Place,
         for diff in diffs
         for change, hunks in diff.files
         if may_be("python", change.path)
-        and (is_revert(diff.commit) or any(map(may_correct, hunks)))
+        and (any(map(may_correct, hunks)) or is_revert(diff.commit))
     ]
     contents = read_blobs(history.root, (b for _, c, _ in wanted for b in (c.old_blob, c.blob)))
     for (commit, change, hunks), old, new in zip(wanted, contents, contents, strict=False):
@@ -134,7 +133,7 @@ def _with_focus(corrections: list[Correction], lines_of_code: int) -> list[Corre
     for each in corrections:
         lines[kind(each.edit)] += min(each.code.count("\n") + each.fixed_code.count("\n") + 3, 8)
     return [
-        replace(c, focus=min(lines[kind(c.edit)] / max(lines_of_code, 1), 1.0)) for c in corrections
+        c._replace(focus=min(lines[kind(c.edit)] / max(lines_of_code, 1), 1.0)) for c in corrections
     ]
 
 

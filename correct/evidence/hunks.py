@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from correct.evidence.edits.revision import likeness
 from correct.evidence.intent import intent_of
-from correct.git.history import parse_hunks
+from correct.git.history import History, parse_hunks
 from correct.records.history import Change, Commit, Hunk
 from correct.roles import role_of
 
@@ -15,6 +15,9 @@ MAX_LINES = 250
 MAX_INSERTED_LINES = 12
 DEFINITION = re.compile(r"^[ \t]*(?:async )?(?:def|class) (\w+)", re.MULTILINE)
 CODE = re.compile(r"^[ \t]*[^\s#].*[(=,:\[\"']|\bimport\b", re.MULTILINE)
+INERT = re.compile(
+    r"""(?:^|\s)# .*|\b\d+\b|(?<![\w.,;:])\s+|\s+(?!")|,(?=\s*[)\]}])""", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,18 @@ def worth_reading(changes: Sequence[Change]) -> list[Change]:
     return []
 
 
-def diff_of(
+def diffs_of(history: History, commits: Mapping[Commit, Sequence[Change]]) -> list[Diff]:
+    chosen = {c: files for c, changes in commits.items() if (files := worth_reading(changes))}
+    patches: dict[tuple[str, str], bytes] = {}
+    # Asked apart, git need not compare the tests and docs that go with a change to source.
+    for is_source in (True, False):
+        some = {c.id: f for c, f in chosen.items() if (role_of(f[0].path) == "source") == is_source}
+        folders = {each.path.partition("/")[0] for files in some.values() for each in files}
+        patches |= history.patches(list(some), folders)
+    return list(filter(None, (_diff_of(each, commits[each], patches) for each in chosen)))
+
+
+def _diff_of(
     commit: Commit, changes: Sequence[Change], patches: Mapping[tuple[str, str], bytes]
 ) -> Diff | None:
     chosen = [
@@ -77,10 +91,16 @@ def diff_of(
     return Diff(commit, files, [each.path for each in changes if each.status == "A"])
 
 
+def _gist(code: str) -> str:
+    """What is left once layout, comments and numbers go. A space that ends a string stays."""
+    return INERT.sub("", code.replace("'", '"'))
+
+
 def may_correct(hunk: Hunk) -> bool:
     """Whether code is altered or a little is inserted, as opposed to deleted or written anew."""
     if not CODE.search(hunk.added) or DEFINITION.search(hunk.added):
         return False
     if hunk.removed.strip():
-        return likeness(hunk.removed, hunk.added) >= 0.3
+        is_alike = likeness(hunk.removed, hunk.added) >= 0.3
+        return is_alike and _gist(hunk.removed) != _gist(hunk.added)
     return hunk.added.count("\n") <= MAX_INSERTED_LINES

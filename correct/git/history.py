@@ -3,7 +3,7 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from correct.records.history import Change, Commit, Hunk
 
 DIFF = ("diff-tree", "--stdin", "-r", "--no-ext-diff", "--no-textconv")
 BLOB_PAIR = re.compile(rb"^index ([0-9a-f]+)\.\.([0-9a-f]+)", re.MULTILINE)
+MAX_PATHSPECS = 50  # matching more costs what it saves
 RENAME_LIMIT = "-l2000"
 
 
@@ -72,10 +73,13 @@ class History:
                 changes.append(Change(status[0], old_path, path, old_blob, blob))
         return found
 
-    def patches(self, commits: Sequence[str]) -> dict[tuple[str, str], bytes]:
-        """The hunks of each file that the commits modify, by its old and its new blob."""
+    def patches(self, commits: Sequence[str], paths: Set[str]) -> dict[tuple[str, str], bytes]:
+        """The hunks of the files under `paths` that the commits modify, by old and new blob."""
+        if not commits:
+            return {}
         options = ("-p", "-U0", "--text", "--full-index", "--no-renames", "--diff-filter=M")
-        output = self._run(*DIFF, *options, "--no-commit-id", lines=commits)
+        only = sorted(paths) if len(paths) <= MAX_PATHSPECS else ()
+        output = self._run(*DIFF, *options, "--no-commit-id", "--", *only, lines=commits)
         # With no context lines, every line of content starts with a sign, so this split is safe.
         sections = output.split(b"\ndiff --git ")
         return {
@@ -85,17 +89,26 @@ class History:
             and (pair := BLOB_PAIR.search(section, 0, start))
         }
 
-    @cached_property
-    def objects(self) -> frozenset[str]:
-        """What this clone holds. Git dies, or goes to the network, when asked for anything else."""
-        listing = self._run(
-            "cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"
-        )
-        return frozenset(listing.decode().split())
+    def missing(self, changes: Iterable[Change]) -> set[Change]:
+        """Those whose content this clone lacks. Git dies when asked to compare one."""
+        blobs = {each: [b for b in (each.old_blob, each.blob) if b.strip("0")] for each in changes}
+        held = self._partial_content
+        if held is None:
+            held = frozenset(self._objects(lines={b for each in blobs.values() for b in each}))
+        return {change for change, needed in blobs.items() if not held.issuperset(needed)}
 
-    def holds(self, changes: Iterable[Change]) -> bool:
-        blobs = (blob for each in changes for blob in (each.old_blob, each.blob) if blob.strip("0"))
-        return self.objects.issuperset(blobs)
+    @cached_property
+    def _partial_content(self) -> frozenset[str] | None:
+        """All that a partial clone holds, since asking it for anything else starts a fetch."""
+        settings = self._run("config", "--list").lower()
+        is_partial = b".promisor=" in settings or b"extensions.partialclone=" in settings
+        return (
+            frozenset(self._objects("--batch-all-objects", "--unordered")) if is_partial else None
+        )
+
+    def _objects(self, *options: str, lines: Iterable[str] = ()) -> list[str]:
+        listing = self._run("cat-file", "--batch-check=%(objectname)", *options, lines=lines)
+        return listing.decode().split("\n")
 
     def blob_names(self, places: Sequence[tuple[str, str]]) -> Iterator[str | None]:
         """The blob at each (commit, path), or None where there is no such file."""

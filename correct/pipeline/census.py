@@ -1,10 +1,11 @@
 """Runs checks over the head, and after a commit only over the files that it changed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from correct.classes.fitting import Census, key_of
 from correct.classes.shapes.shape import Check
 from correct.git.snapshots import CommitSnapshot
+from correct.globs import matcher
 from correct.memo import Memo
 from correct.records.finding import Finding
 from correct.records.rule import Rule
@@ -16,7 +17,8 @@ class HeadScanner:
         self._snapshot = snapshot
         self._paths = paths
         state = memo.section("head")
-        blobs = {path: snapshot.blobs[path] for path in paths}
+        blobs = dict(snapshot.blobs)
+        excluded = blobs.keys() - paths
         was = state.get("blobs", {})
         self._changed = {
             path for path in blobs.keys() | was.keys() if blobs.get(path) != was.get(path)
@@ -25,28 +27,24 @@ class HeadScanner:
         is_same_layout = not any(
             p.endswith("__init__.py") and (p in was) != (p in blobs) for p in self._changed
         )
-        self._stale: dict[str, list[Finding]] = state.get("findings", {}) if is_same_layout else {}
+        is_same = is_same_layout and (state.get("excluded", set()) ^ excluded) <= self._changed
+        self._stale: dict[str, list[Finding]] = state.get("findings", {}) if is_same else {}
         self._findings: dict[str, list[Finding]] = {}
-        state.update(blobs=blobs, findings=self._findings)
+        state.update(blobs=blobs, excluded=excluded, findings=self._findings)
 
     def run(self, checks: Iterable[Check]) -> Census:
         wanted = {key: check for check in checks if (key := key_of(check)) not in self._findings}
-        known = {
-            key: check for key, check in wanted.items() if key in self._stale and check[0] != "sync"
-        }
-        for key in wanted:
-            kept = self._stale[key] if key in known else ()
-            self._findings[key] = [each for each in kept if each.path not in self._changed]
-        self._evaluate({k: c for k, c in wanted.items() if c[0] == "sync"}, None)
+        known, new, across = (dict[str, Check]() for _ in range(3))
+        for key, check in wanted.items():
+            kept = self._stale.get(key)
+            if check[0] != "sync":
+                (new if kept is None else known)[key] = check
+            elif kept is None or any(map(_sides(check), self._changed)):
+                across[key], kept = check, None
+            self._findings[key] = [each for each in kept or () if each.path not in self._changed]
+        self._evaluate(across, None)
         self._evaluate(known, [path for path in self._paths if path in self._changed])
-        self._evaluate(
-            {
-                key: check
-                for key, check in wanted.items()
-                if key not in known and check[0] != "sync"
-            },
-            self._paths,
-        )
+        self._evaluate(new, self._paths)
         return self._findings
 
     def _evaluate(self, checks: dict[str, Check], paths: Sequence[str] | None) -> None:
@@ -58,3 +56,8 @@ class HeadScanner:
             ]
             for finding in evaluate(self._snapshot, rules, paths=paths).findings:
                 self._findings[keys[int(finding.rule)]].append(finding)
+
+
+def _sides(sync: Check) -> Callable[[str], bool]:
+    source, target = (matcher(tuple(sync[1][side]["paths"])) for side in ("source", "target"))
+    return lambda path: source(path) or target(path)

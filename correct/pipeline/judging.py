@@ -75,6 +75,7 @@ class Judge:
 
     def _credible(self, slips: Sequence[Slip]) -> list[Trial]:
         trials = []
+        clear = [each for each in slips if each.weight >= ranking.CREDIBLE]
         for candidate in candidates([s for s in slips if s.weight >= ranking.FAINT], self.head):
             incidents = ranking.by_incident(candidate.slips)
             base = ranking.strength(incidents) * candidate.prior
@@ -83,7 +84,7 @@ class Judge:
             elif not base:
                 self.rejected["its edits are incidental to their commits"] += 1
             else:
-                base *= ranking.reversal(candidate, len(incidents), slips)
+                base *= ranking.reversal(candidate, len(incidents), clear)
                 agreement = self.vocabulary.agreement(ranking.clear_ones(incidents))
                 trials.append(Trial(candidate, incidents, base, agreement))
         return sorted(trials, key=lambda each: -each.base)[:MAX_CANDIDATES]

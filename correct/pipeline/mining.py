@@ -10,6 +10,7 @@ from correct.records.history import Commit
 from correct.workers import in_parallel
 
 BATCH = 250
+NOTHING = Reading()  # what most commits hold, so the cache stores it once
 
 
 def read_history(
@@ -20,10 +21,10 @@ def read_history(
 ) -> dict[str, Reading]:
     known: dict[str, Reading] = memo.section("commits")
     unread = [each for each in commits if each.id not in known or not known[each.id].is_whole]
-    if unread:
-        history.objects  # noqa: B018 - listed once here, so that the forked workers inherit it
     batches = [unread[start : start + BATCH] for start in range(0, len(unread), BATCH)]
     for done, readings in enumerate(in_parallel(partial(read_commits, history), batches), 1):
-        known.update(readings)
+        known.update(
+            {name: NOTHING if each == NOTHING else each for name, each in readings.items()}
+        )
         progress("Reading commits", done, len(batches))
     return {each.id: known[each.id] for each in commits}

@@ -1,10 +1,11 @@
-from dataclasses import dataclass
+"""Named tuples, since a history has so many of these that making and pickling them counts."""
+
+from typing import NamedTuple
 
 from correct.records.example import Lines
 
 
-@dataclass(frozen=True, slots=True)
-class Commit:
+class Commit(NamedTuple):
     id: str
     parents: tuple[str, ...]
     date: str
@@ -16,8 +17,7 @@ class Commit:
         return self.message.partition("\n")[0]
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(NamedTuple):
     """One file in one commit. The status is git's: A, D, M or R."""
 
     status: str
@@ -27,8 +27,7 @@ class Change:
     blob: str
 
 
-@dataclass(frozen=True, slots=True)
-class Hunk:
+class Hunk(NamedTuple):
     """A span whose last line comes before its first is empty: it marks where lines went in."""
 
     old: Lines
@@ -37,8 +36,7 @@ class Hunk:
     added: str
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(NamedTuple):
     """A change to code, reduced to its signature. Names are those of its own day."""
 
     shape: str
@@ -51,8 +49,7 @@ class Edit:
     in_async: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Correction:
+class Correction(NamedTuple):
     """An edit in its commit."""
 
     edit: Edit
@@ -63,8 +60,7 @@ class Correction:
     focus: float = 0  # how much of the commit is edits of this kind, from 0 to 1
 
 
-@dataclass(frozen=True, slots=True)
-class Motive:
+class Motive(NamedTuple):
     """A commit, and what its message and its place in the history say of it."""
 
     commit: Commit

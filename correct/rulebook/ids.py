@@ -36,11 +36,11 @@ def rule_id(kind: str, options: Mapping[str, Any]) -> str:
 
 
 def _telling_name(dotted: str) -> str:
-    """A long name needs no inner module before it, and none needs one that it repeats."""
+    """An inner module adds nothing before a name that is long, or that repeats it."""
     module, _, word = short_name(dotted).rpartition(".")
-    is_long = "-" in slug(word) and dotted.removeprefix("*.").count(".") > 1
-    is_repeated = module.lower() in word.lower()
-    return word if is_long or is_repeated else f"{module}.{word}"
+    is_inner = dotted.removeprefix("*.").count(".") > 1
+    is_idle = "-" in slug(word) or module.lower() in word.lower()
+    return word if is_inner and is_idle else f"{module}.{word}"
 
 
 def _first(value: str | list[str]) -> str:

@@ -15,6 +15,7 @@ FUNCTION = re.compile(
 def excerpt(text: str, spans: Sequence[Lines]) -> str:
     """The text without the bodies of the functions that no span touches. Line numbers stay."""
     pieces, position, line, quotes, last_indent = [], 0, 1, 0, ""
+    ahead = sorted(spans, key=min, reverse=True)
     for match in FUNCTION.finditer(text):
         between, body, indent = text[position : match.start()], match[0], match[1]
         line += between.count("\n")
@@ -22,7 +23,9 @@ def excerpt(text: str, spans: Sequence[Lines]) -> str:
         height, inner_quotes = body.count("\n"), _triple_quotes(body)
         # An odd count of quotes means that the match begins or ends inside a string.
         is_whole = quotes % 2 == 0 == inner_quotes % 2
-        is_touched = any(min(span) < line + height and line <= max(span) for span in spans)
+        while ahead and max(ahead[-1]) < line:
+            ahead.pop()
+        is_touched = ahead and min(ahead[-1]) < line + height
         if is_whole and not is_touched:
             # A module's functions are names in scope. A class needs just one, to have a body.
             is_needed = between or not indent or indent != last_indent

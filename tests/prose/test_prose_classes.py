@@ -176,6 +176,6 @@ def test_the_audit_command_reads_an_export(repo, comment, tmp_path):
     result = repo.correct("audit", "--reviews", str(tmp_path / "export.json"), "--format", "json")
     report = json.loads(result.stdout)
     (found,) = report["classes"]
-    assert (found["id"], found["level"], found["open"]) == ("no-requests-get", "lint", 1)
+    assert (found["id"], found["level"], found["open"]) == ("no-requests-get", "lint", 2)
     assert found["incidents"][0]["sites"][0]["commit"] is None
     assert report["read"]["review comments"] == 3

@@ -57,12 +57,15 @@ SHAPES: tuple[type[Shape], ...] = (
 
 def candidates(slips: Sequence[Slip], head: Head) -> Iterator[Shape]:
     """Every group of slips, from more than one commit, that share a signature."""
+    by_edit = defaultdict(list)
+    for slip in slips:
+        by_edit[slip.edit.shape].append(slip)
     for shape in SHAPES:
         groups: dict[Hashable, list[Slip]] = defaultdict(list)
-        for slip in slips:
-            if slip.edit.shape in (shape.edits or (shape.name,)):
-                for key in shape.keys(slip, head):
-                    groups[key].append(slip)
+        fitting = (slip for name in shape.edits or (shape.name,) for slip in by_edit[name])
+        for slip in sorted(fitting, key=lambda each: each.motive.order):
+            for key in shape.keys(slip, head):
+                groups[key].append(slip)
         for key, group in groups.items():
             candidate = shape(key, group, head)
             if len({each.correction.commit for each in group}) > 1 and candidate.is_plausible():

@@ -56,6 +56,11 @@ class Shape(ABC):
         """What a rule could aim at to catch this slip, widest first."""
         return []
 
+    @cached_property
+    def aims(self) -> dict[Slip, list[str]]:
+        """The targets of each slip, clearest slip first."""
+        return {each: self.targets(each) for each in sorted(self.slips, key=lambda s: -s.weight)}
+
     def check(self, targets: Sequence[str]) -> Check:
         raise NotImplementedError
 
@@ -80,7 +85,7 @@ class Shape(ABC):
         return True
 
     def commits_at(self, target: str) -> int:
-        return len({each.correction.commit for each in self.slips if target in self.targets(each)})
+        return len({each.correction.commit for each, aims in self.aims.items() if target in aims})
 
     def owners(self) -> list[str]:
         """Files that may do what the rule forbids."""

@@ -8,6 +8,7 @@ from ast_grep_py import SgNode
 from correct.evidence.edits.pairing import Pairing
 from correct.evidence.edits.revision import Revision, Side
 from correct.records.history import Edit
+from correct.syntax.source import line_of
 
 TOKEN = re.compile(r"\.?\w+\(?|\S")
 READ = re.compile(r"\.[^\W\d]\w*")
@@ -34,6 +35,5 @@ def _only_difference(was: str, now: str) -> tuple[re.Match[str], re.Match[str]] 
 
 
 def _attribute_at(side: Side, line: int, token: re.Match[str]) -> SgNode | None:
-    source = side.module.source
-    node = source.node_at(source.offset(line, token.start() + 2)).parent()
-    return node if node and node.kind() == "attribute" else None
+    words = (each for each in side.module.source.tokens(token[0][1:]) if line_of(each) == line)
+    return next((node for w in words if (node := w.parent()) and node.kind() == "attribute"), None)

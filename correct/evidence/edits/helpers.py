@@ -15,29 +15,30 @@ from correct.syntax.calls import THREAD_POOLS, Call
 def edits(revision: Revision, pairing: Pairing) -> Iterator[Edit]:
     gone = list(pairing.gone)
     for call in pairing.fresh:
-        helper = revision.new.name_of(call.callee)
-        if helper and revision.new.touches(call.callee):
-            edit = (
-                _wrapped_call(revision, pairing, call, helper)
-                or _replaced_call(revision, gone, call, helper)
-                or _replaced_subscript(revision, call, helper)
-                or _wrapped_value(revision, call, helper)
-                or _inserted(revision, call, helper)
-            )
-            if edit:
-                yield edit
+        if not revision.new.touches(call.callee):
+            continue
+        edit = (
+            _wrapped_call(revision, pairing, call)
+            or _replaced_call(revision, gone, call)
+            or _replaced_subscript(revision, call)
+            or _wrapped_value(revision, call)
+            or _inserted(revision, call)
+        )
+        # Names are resolved last, since that costs the most.
+        if edit and (helper := revision.new.name_of(call.callee)) and helper != edit.subject:
+            is_own = helper.startswith(("*.", revision.new.module.name)) or "." not in helper
+            if edit.shape != "insert" or not is_own:
+                yield edit._replace(right=edit.right or helper)
 
 
-def _wrapped_call(revision: Revision, pairing: Pairing, call: Call, helper: str) -> Edit | None:
+def _wrapped_call(revision: Revision, pairing: Pairing, call: Call) -> Edit | None:
     for old, new in pairing.kept:
         if new.wrappers[:1] == [call.callee] and len(new.wrappers) > len(old.wrappers):
-            return revision.edit(
-                "wrap", revision.old.name_of(old.callee), helper, old.node, call.node
-            )
+            return revision.edit("wrap", revision.old.name_of(old.callee), "", old.node, call.node)
     return None
 
 
-def _replaced_call(revision: Revision, gone: list[Call], call: Call, helper: str) -> Edit | None:
+def _replaced_call(revision: Revision, gone: list[Call], call: Call) -> Edit | None:
     given = {squeezed(each.text()) for each in (*call.positional, *call.keywords.values())}
     for old in gone:
         if not revision.are_near(old.node, call.node, slack=0):
@@ -45,10 +46,10 @@ def _replaced_call(revision: Revision, gone: list[Call], call: Call, helper: str
         is_handed_over = squeezed(old.callee.text()) in given
         if is_handed_over or _does_the_same_job(old, call, given):
             wrong = revision.old.name_of(old.callee)
-            if wrong and wrong != helper:
+            if wrong:
                 gone.remove(old)
                 shape = "offload" if is_handed_over else "swap"
-                return revision.edit(shape, wrong, helper, old.node, call.node)
+                return revision.edit(shape, wrong, "", old.node, call.node)
     return None
 
 
@@ -73,7 +74,7 @@ def _surroundings(node: SgNode) -> str:
     return squeezed((node.parent() or node).text().replace(node.text(), ""))
 
 
-def _replaced_subscript(revision: Revision, call: Call, helper: str) -> Edit | None:
+def _replaced_subscript(revision: Revision, call: Call) -> Edit | None:
     receiver = call.callee.field("object")
     if receiver is None or not call.positional:
         return None
@@ -87,10 +88,10 @@ def _replaced_subscript(revision: Revision, call: Call, helper: str) -> Edit | N
     return None
 
 
-def _wrapped_value(revision: Revision, call: Call, helper: str) -> Edit | None:
+def _wrapped_value(revision: Revision, call: Call) -> Edit | None:
     if not call.positional or not (value := last_word(call.positional[0])):
         return None
-    edit = revision.insertion("wrap", "", helper, call.node, value)
+    edit = revision.insertion("wrap", "", "", call.node, value)
     was = lines_of(revision.old.text, edit.lines)
     now = lines_of(revision.new.text, edit.fixed_lines).replace(call.callee.text(), "")
     consumer = call.consumer
@@ -100,12 +101,10 @@ def _wrapped_value(revision: Revision, call: Call, helper: str) -> Edit | None:
     return edit if (is_reassigned or is_in_place) and last_word(call.callee) not in was else None
 
 
-def _inserted(revision: Revision, call: Call, helper: str) -> Edit | None:
+def _inserted(revision: Revision, call: Call) -> Edit | None:
     """A file starts to call something that it has to import for the purpose."""
     word = last_word(call.callee)
     if word in THREAD_POOLS and word not in revision.removed:
-        return revision.insertion("offload", "", helper, call.node)
-    if helper.startswith(("*.", revision.new.module.name)) or "." not in helper:
-        return None
-    is_new = not re.search(rf"\b{word}\b", revision.old.whole)
-    return revision.insertion("insert", "", helper, call.node) if is_new else None
+        return revision.insertion("offload", "", "", call.node)
+    is_new = word not in revision.old.whole or not re.search(rf"\b{word}\b", revision.old.whole)
+    return revision.insertion("insert", "", "", call.node) if word and is_new else None

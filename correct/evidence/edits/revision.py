@@ -1,6 +1,7 @@
 """A Python file before and after a commit, and the syntax that the commit touched."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -71,13 +72,16 @@ class Side:
         self, path: str, text: str, spans: Sequence[Lines], also: Sequence[Lines] = ()
     ) -> None:
         self.spans = spans
+        self._ends = [last for _, last in spans]
         self.whole = text
         self.text = excerpt(text, [*spans, *also])
         self.module = Module(Source(path, self.text), module_at(path))
 
     def touches(self, node: SgNode) -> bool:
         start, end = span_of(node)
-        return any(first <= end and start <= last for first, last in self.spans)
+        # Hunks are in order, so only the first that does not end above the node can reach it.
+        index = bisect_left(self._ends, start)
+        return index < len(self.spans) and self.spans[index][0] <= end
 
     def touched(self, kind: str) -> list[SgNode]:
         return self._touched[kind]
