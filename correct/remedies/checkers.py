@@ -65,7 +65,8 @@ class Checker:
         except (ValueError, KeyError):
             found = []
         if result.status != (1 if found else 0):
-            raise DeclinedError(f"{self.name} could not check the project ({result}).")
+            cause = f"{found[-1][0]}: {found[-1][3]}" if found else result
+            raise DeclinedError(f"{self.name} could not check the project ({cause}).")
         return [
             Complaint(os.path.relpath(folder / path, folder), line, code, message)
             for path, line, code, message in found

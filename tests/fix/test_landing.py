@@ -200,11 +200,11 @@ def test_nothing_is_written_through_a_link_that_leaves_the_repository(repo, tmp_
 
 
 def test_a_file_that_the_clone_lacks_stays_in_the_commit(repo):
-    audit = LINT.audit(repo, {"data/big.bin": "large"})
-    blob = repo.git("rev-parse", "HEAD:data/big.bin")
+    audit = LINT.audit(repo, {".ci/big.bin": "large"})
+    blob = repo.git("rev-parse", "HEAD:.ci/big.bin")
     (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
     assert (
-        repo.git("rev-parse", f"{fix(repo.root, audit, FixOptions()).branch}:data/big.bin") == blob
+        repo.git("rev-parse", f"{fix(repo.root, audit, FixOptions()).branch}:.ci/big.bin") == blob
     )
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from correct.pipeline.fix.run import FixOptions, fix
 from correct.remedies.architecture.owner import move_callers
 from mistakes import Case, assert_gates_pass, reasons, tidy
 
@@ -188,3 +189,10 @@ def test_the_formatter_touches_only_files_that_it_had_formatted(repo):
     SWAP.land(repo, changes, verify="true")
     assert repo.git("show", "correct-fixes:app/neat.py").endswith('folder = scratch("0123456789")')
     assert "def build( ):" in repo.git("show", "correct-fixes:app/build.py")
+
+
+def test_the_end_of_a_failing_verify_is_shown(repo):
+    lines = []
+    options = FixOptions(verify="echo no module named yaml; echo 1 failed; false")
+    fix(repo.root, SWAP.audit(repo), options, progress=lines.append)
+    assert "    | no module named yaml" in lines

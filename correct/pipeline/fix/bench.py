@@ -13,6 +13,7 @@ from correct.remedies.checkers import Complaint, find_checker
 from correct.remedies.project import Project
 from correct.settings import load_settings
 
+LINES_SHOWN = 15
 Progress = Callable[[str], None]
 
 
@@ -61,7 +62,7 @@ class Bench:
                 "A recipe applies, but it changes code, so it needs --verify with a command "
                 "that runs the project's tests."
             )
-        self._untouched = self._untouched or self.run(self._verify, {})
+        self._untouched = self._untouched or self._run_verify(self._verify, {})
         if self._untouched.status:
             raise DeclinedError(
                 f"The --verify command fails before any change ({self._untouched})."
@@ -71,10 +72,17 @@ class Bench:
     def verify(self, files: Files) -> str:
         """The sentence that says the project's tests pass around a change."""
         command = self.verify_command()
-        result = self.run(command, files)
+        result = self._run_verify(command, files)
         if result.status:
             raise DeclinedError(f"The --verify command fails after the change ({result}).")
         return f"`{command}` passes before and after the change."
+
+    def _run_verify(self, command: str, files: Files) -> shell.Result:
+        """The worktree is soon gone, so this is the user's only sight of what failed."""
+        result = self.run(command, files)
+        for line in result.output.strip().split("\n")[-LINES_SHOWN:] if result.status else ():
+            self.progress(f"    | {''.join(filter(str.isprintable, line))}")
+        return result
 
     def complaints(self, targets: Sequence[str], files: Files) -> list[Complaint]:
         """What the project's type checker says when `files` are laid over the code."""

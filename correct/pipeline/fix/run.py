@@ -1,7 +1,7 @@
 """Lands the best classes on a new branch, one commit each."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -72,10 +72,11 @@ def fix(
             except CorrectError as error:
                 result.failure = f"{mistake.id} could not be committed. {error}"
                 break
-        result.is_enforced = is_enforced(bench.project.snapshot)
         if worktree.head != audit.head:
             result.branch = new_branch_name(root, options.branch, USUAL_BRANCH)
             worktree.publish(result.branch)
+        with suppress(CorrectError):  # it only decides a hint, and a partial clone may lack a file
+            result.is_enforced = is_enforced(bench.project.snapshot)
     return result
 
 
