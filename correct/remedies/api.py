@@ -24,7 +24,7 @@ FOR_CONTRIBUTORS = re.compile(
     r"(^|/)(\.|(agents|claude|contributing|architecture|development|internals)[./])", re.IGNORECASE
 )
 # How a manual offers a module: in an example's import, or to Sphinx or mkdocstrings.
-OFFER = r"(?:\bfrom|\bimport|::) +{}\b(?:\.(\w+))?"
+OFFER = r"(?:\bfrom(?= +[\w.]+ import )|^\W*import|::) +{}\b(?:\.(\w+))?"
 
 
 def is_private(dotted: str) -> bool:
@@ -41,20 +41,21 @@ def openness(project: Project, path: str) -> str:
     is_typed = any(f"{each}/py.typed" in project.snapshot for each in folders)
     if not HAS_PROGRAM.search(packaging):
         return "this is a library" if is_typed or IS_BUILT.search(packaging) else ""
-    # A program ships types for its plugins, and its manual shows which packages are theirs.
+    # A program's manual shows which of its packages are there for plugins and scripts.
     top, *rest = module.split(".")
-    texts = map(project.text, _manuals(project, top) if is_typed else ())
-    offered = {each for text in texts for each in re.findall(OFFER.format(re.escape(top)), text)}
+    offer = re.compile(OFFER.format(re.escape(top)), re.MULTILINE)
+    offered = {
+        each for page in _manuals(project, top) for each in offer.findall(project.text(page))
+    }
     is_in_package = bool(rest[1:]) or (bool(rest) and path.endswith("__init__.py"))
-    if is_typed and not offered:
-        return "the package ships types for its importers"
-    if is_typed and (not is_in_package or rest[0] in offered):
+    if offered and (not is_in_package or rest[0] in offered):
         return f"the manual shows how to import from `{'.'.join([top, *rest[:is_in_package]])}`"
-    return ""
+    return "the package ships types for its importers" if is_typed and not offered else ""
 
 
-def exposure(project: Project, dotted: str, path: str, word: str) -> str:
+def exposure(project: Project, dotted: str, path: str) -> str:
     """What makes a name public, or nothing when it is internal."""
+    word = dotted.rpartition(".")[2]
     if role_of(path) == "test":
         return ""
     if not is_private(dotted) and (reason := openness(project, path)):
@@ -71,16 +72,26 @@ def exposure(project: Project, dotted: str, path: str, word: str) -> str:
 
 
 def require_internal(project: Project, function: Function, sketch: str) -> None:
-    words = [function.word]
-    if function.owner and function.is_method and not function.word.startswith("_"):
-        words.append(function.dotted.split(".")[-2])
-    for word in words:
-        if reason := exposure(project, function.dotted, function.path, word):
-            raise DeclinedError(
-                f"`{function.word}` may be public API ({reason}), so its signature stays.",
-                f"Owner: `{function.dotted}`. {sketch}, after a release that warns callers.\n"
-                f"Files: {function.path}.",
-            )
+    reason = exposure(project, function.dotted, function.path)
+    if function.is_method and not reason:
+        reason = _exposure_as_method(project, function)
+    if reason:
+        raise DeclinedError(
+            f"`{function.word}` may be public API ({reason}), so its signature stays.",
+            f"Owner: `{function.dotted}`. {sketch}, after a release that warns callers.\n"
+            f"Files: {function.path}.",
+        )
+
+
+def _exposure_as_method(project: Project, method: Function) -> str:
+    """One with an underscore that other files call is there for subclasses, perhaps a plugin's."""
+    if method.word.startswith("_"):
+        users = {p for p in project.paths_mentioning(method.word) if role_of(p) == "source"}
+        if users <= {method.path} or is_private(method.module.name):
+            return ""
+        if manuals := _manuals(project, "plugins"):
+            return f"subclasses call it, and {manuals[0]} speaks of plugins"
+    return exposure(project, method.dotted.rpartition(".")[0], method.path)
 
 
 def _exports(module: Module, word: str) -> bool:

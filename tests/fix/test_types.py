@@ -76,6 +76,7 @@ def test_calls_through_a_reexport_are_found():
     "changes",
     [
         PROGRAM,
+        {**PROGRAM, "README.md": "Mail comes from app and its users."},
         {"tests/__init__.py": "from app.net import fetch\n"},
         {"app/sub/__init__.py": "from app.net import fetch\n"},
         {"CHANGELOG.md": "Mend `fetch`.", ".agent/notes.md": "Mind `fetch`."},
@@ -103,7 +104,7 @@ def test_without_a_checker_the_default_goes_at_the_architecture_level(repo):
         ({"app/py.typed": ""}, "public API"),
         ({"setup.py": "setup(name='app')\n"}, "this is a library"),
         ({**PROGRAM, "app/py.typed": ""}, "ships types"),
-        ({**PROGRAM, "app/py.typed": "", "README.md": "from app.x import y"}, "how to import"),
+        ({**PROGRAM, "README.md": "from app.x import y"}, "how to import"),
         ({"bin/sync": "fetch('x')\n"}, "cannot be rewritten"),
         ({"app/b.py": USE.format("fetch('b'); fetch('c')")}, "Most calls"),
         ({"app/b.py": USE.format("[fetch][0]('b')")}, "without calling it"),
@@ -145,6 +146,20 @@ def test_a_method_that_may_be_another_is_left_alone(changes, reason):
     assert reason in Case("keyword", "*.fetch", "timeout", past, files).refusal(
         require_parameter, changes
     )
+
+
+@pytest.mark.parametrize("path", ["app/net.py", "app/a.py"])
+def test_an_underscored_method_is_public_if_it_is_there_for_subclasses(path):
+    net = "class Net:\n    def _fetch(self, timeout=0): ...\n"
+    call = net * (path == "app/net.py") + "self._fetch({})\n"
+    files = {**TYPED, "README.md": "Subclass `Net`.", "app/net.py": net}
+    past = (path, call.format(""), call.format("timeout=5"))
+    case = Case("keyword", "*._fetch", "timeout", past, files)
+    if path == "app/net.py":
+        assert case.plan(require_parameter)
+    else:
+        assert "README.md mentions it" in case.refusal(require_parameter)
+        assert "of plugins" in case.refusal(require_parameter, {"README.md": "It takes plugins."})
 
 
 def test_mypy_rejects_the_forgotten_keyword_once_it_is_required(repo):

@@ -19,7 +19,7 @@ def deletion(project: Project, old: Function, moved: Collection[SgNode]) -> list
     is_private = word.startswith("_") and not word.endswith("__")
     if old.owner or old.decorators or not is_private or project.documenting(word):
         return []
-    if exposure(project, old.dotted, old.path, word) or project.scripts_mentioning(word):
+    if exposure(project, old.dotted, old.path) or project.scripts_mentioning(word):
         return []
     if any(each.node not in moved for each in uses_of(project, old)):
         return []
