@@ -3,8 +3,10 @@ from collections.abc import Callable
 from functools import cache
 
 from correct.errors import CorrectError
+from correct.fields import Fields
 
 PLAIN = re.compile(r"(\.?/)?(\.?\w[\w.-]*(?:/\.?\w[\w.-]*)*)(/|/\*\*)?")
+FOREIGN = re.compile(r"\{[^{}]*,[^{}]*\}|(?<!\\)\\(\w|\*\*)")  # a shell's braces, Windows' slashes
 
 
 @cache
@@ -20,6 +22,17 @@ def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     return lambda path: regex.search(path) is not None
 
 
+def globs_in(fields: Fields, key: str) -> tuple[str, ...]:
+    """A user's patterns, unless one is in a dialect that would match nothing."""
+    patterns = fields.texts(key)
+    if foreign := next(filter(FOREIGN.search, patterns), None):
+        raise fields.error(
+            f"`{foreign}` would match nothing. Write `{key}` as in .gitignore: "
+            "with forward slashes, and one pattern for each choice."
+        )
+    return patterns
+
+
 def _plain_regex(top: str | None, name: str, tail: str | None) -> str:
     is_anchored = top or "/" in name or tail == "/**"
     return ("^" if is_anchored else "(^|/)") + re.escape(name) + ("/" if tail else "(/|$)")
@@ -29,9 +42,13 @@ def _by_pathspec(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec
 
     try:
-        spec = GitIgnoreSpec.from_lines(re.sub(r"^\./", "/", each) for each in patterns)
+        spec = GitIgnoreSpec.from_lines(map(_from_top, patterns))
     except (ValueError, re.error) as error:
         raise CorrectError(
             f"Write paths as in .gitignore. {list(patterns)} will not do: {error}"
         ) from error
     return cache(spec.match_file)
+
+
+def _from_top(pattern: str) -> str:
+    return "*" if pattern in (".", "./", "/") else re.sub(r"^\./", "/", pattern)

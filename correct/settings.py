@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from correct.errors import CorrectError
 from correct.fields import Fields, read_toml
 from correct.git.snapshots import Snapshot
+from correct.globs import globs_in
 
 CONFIG = ".correct/config.toml"
 KEYS = ("folder", "exclude", "approvers", "verify", "instructions")
@@ -47,7 +48,7 @@ def load_settings(snapshot: Snapshot) -> Settings:
     return Settings(
         configured=True,
         folder=folder,
-        exclude=fields.texts("exclude"),
+        exclude=globs_in(fields, "exclude"),
         approvers=fields.texts("approvers"),
         verify=fields.get("verify", str),
         instructions=fields.texts("instructions"),

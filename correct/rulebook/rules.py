@@ -8,6 +8,7 @@ from typing import Any
 from correct.errors import CorrectError
 from correct.fields import Fields, read_toml, suggest
 from correct.git.snapshots import Snapshot
+from correct.globs import globs_in
 from correct.records.rule import LEVELS, Rule
 from correct.settings import Settings
 
@@ -87,8 +88,8 @@ def parse_rule(path: str, data: bytes) -> Rule:
         says=fields.need("says", str),
         instead=fields.need("instead", str),
         options={key: value for key, value in table.items() if key not in COMMON_KEYS},
-        paths=fields.texts("paths"),
-        exclude=fields.texts("exclude"),
+        paths=globs_in(fields, "paths"),
+        exclude=globs_in(fields, "exclude"),
         level=fields.choice("level", LEVELS) or _usual_level(kind),
         seen=fields.get("seen", int) or 0,
         last_seen=str(table.get("last_seen", "")),

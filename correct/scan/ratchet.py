@@ -11,7 +11,7 @@ from correct.rulebook.baseline import Debt, Entry
 from correct.scan.inspection import Violation
 from correct.syntax.source import decode, words_in
 
-LIKENESS = 0.5  # the share of common words that makes a file the same file, as for git's renames
+LIKENESS = 0.5  # the share of a deleted file's words that the file it became must hold
 
 
 def debts_of(violations: Iterable[Violation]) -> dict[str, Debt]:
@@ -67,12 +67,12 @@ class Ratchet:
         return +result
 
     def _likeness(self, old: str, new: str) -> float:
-        """The share of common words, and one more for a common file name."""
+        """The share of the old words that survive, and one more for a common file name."""
         before, after = self._words(old), self._words(new)
         same_name = posixpath.basename(old) == posixpath.basename(new)
         if not before or not after:  # a shallow clone, where the entry must do
             return same_name + LIKENESS
-        return same_name + len(before & after) / max(len(before), len(after))
+        return same_name + len(before & after) / len(before)
 
     def _read_words(self, path: str) -> set[bytes] | None:
         snapshot = self._snapshot

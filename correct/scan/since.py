@@ -7,7 +7,14 @@ from correct.git.snapshots import MemorySnapshot, Snapshot
 from correct.records.finding import Finding
 from correct.records.rule import Rule
 from correct.rulebook.baseline import Debt, Entry, baseline_path, load_baselines
-from correct.rulebook.rules import BASELINE_GREW, check_path, parse_rule, rule_path
+from correct.rulebook.rules import (
+    BASELINE_GREW,
+    check_path,
+    id_of,
+    parse_rule,
+    rule_path,
+    rule_paths,
+)
 from correct.scan.gate import GateOptions, Verdict, run_gate
 from correct.scan.inspection import Violation
 from correct.scan.ratchet import Ratchet, debts_of
@@ -24,7 +31,9 @@ def run_gate_since(
     before = _violations_at(base, head, settings, rules, options, standing)
     ratchet = Ratchet(head)
     grown = dict(_growth(base, head, settings, rules, debts, before))
-    allowed = {rule: debt - grown.get(rule, Debt()) for rule, debt in debts.items()}
+    # Only a new rule's baseline excuses new code. An old one's stale entry would let it back in.
+    old_ids = set(map(id_of, rule_paths(base, _readable_settings(base, settings))))
+    allowed = {rule: debt for rule, debt in debts.items() if rule not in old_ids}
     new = set(ratchet.split(verdict.failing, before)[0])
     new &= set(ratchet.split(verdict.failing, allowed)[0])
     return verdict._replace(

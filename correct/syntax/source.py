@@ -16,7 +16,7 @@ UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 BINARY_PROBE = 8000  # git looks as far for a NUL
 MAX_DEPTH = 1000  # finding a node's ancestors takes the square of its depth
 MAX_PARSED_CHARACTERS = 5_000_000  # a tree takes about fifty times the memory of its text
-SEPARATORS = bytes(byte if re.match(rb"\w", bytes([byte])) else ord(" ") for byte in range(256))
+SEPARATORS = re.sub(rb"\W", b" ", bytes(range(256)))
 
 
 class UnreadableError(Exception):

@@ -153,3 +153,16 @@ def test_a_base_that_the_clone_lacks_is_refused(gated):
     )
     for name in ("mian", "", "--all"):
         assert "has no commit" in refusal(gated, "scan", f"--base={name}")
+
+
+def test_a_stale_entry_does_not_let_a_mistake_back_in_past_the_base(gated):
+    owe(gated, {"a.py": OLD})
+    gated.commit({"a.py": ""})
+    gated.write({"a.py": OLD})
+    assert scanned(gated, "--base", "HEAD") == ["a.py:5"]
+
+
+def test_debt_follows_a_file_that_is_merged_into_a_larger_one(gated):
+    owe(gated, {"a.py": OLD})
+    gated.write({"a.py": None, "b.py": "".join(f"c{n} = 1\n" for n in range(80)) + OLD})
+    assert scanned(gated) == []

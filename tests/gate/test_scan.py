@@ -184,9 +184,18 @@ def test_a_name_that_is_not_utf8_survives_every_format_and_the_baseline(gated):
         ({"pyproject.toml": "[tool]\ncorrect = 1\n"}, "must be a table"),
         ({RULE_FILE: RULE + "[rule" + ".not" * 100 + "]"}, "past the limit"),
         ({RULE_FILE: RULE + "seen = " + "9" * 5000}, "not valid TOML"),
+        ({RULE_FILE: RULE + "paths = '{app,lib}/**'"}, "would match nothing"),
+        ({RULE_FILE: RULE + r"paths = 'app\jobs'"}, "forward slashes"),
+        ({RULE_FILE: RULE + "requires = 'check=True'"}, "not a keyword's name"),
         ({RULE_FILE: b"#" * 20_000_001}, "20,000,000 bytes"),
     ],
 )
 def test_a_rulebook_that_cannot_be_followed_is_refused(gated, files, cause):
     gated.write(files)
     assert cause in refusal(gated, "scan")
+
+
+@pytest.mark.parametrize("top", [".", "./"])
+def test_the_top_folder_covers_every_file(gated, top):
+    gated.write({RULE_FILE: f"{RULE}paths = '{top}'", "app/a.py": SLEEP})
+    assert scanned(gated) == ["app/a.py:2"]

@@ -54,6 +54,11 @@ class Check(PythonCheck):
         fields = options_of(rule, *KEYS)
         self.names = _names(fields, "name", required=True)
         self.requires = fields.texts("requires")
+        for keyword in self.requires:
+            if not keyword.isidentifier():
+                raise fields.error(
+                    f"`{keyword}` is not a keyword's name. Test a value with `unless`."
+                )
         positions = fields.table("positions", self.requires)
         self.positions = {k: positions.get(k, int) if positions else None for k in self.requires}
         self.must = fields.choice("must", ("await", "keep", "with"))
