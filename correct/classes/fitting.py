@@ -41,7 +41,6 @@ def fit(candidate: Shape, census: Census, certainty: float) -> Fit | None:
 
     The more certain the evidence, from 0 to 1, the more of the code may break the rule today.
     """
-    norm = candidate.norm * (1 if candidate.norm > 0.9 else 1 - LENIENCE * certainty)
     best, best_merit = None, 0.0
     places = {
         target: [_places(each, census) for each in _checks(candidate, target)]
@@ -53,9 +52,7 @@ def fit(candidate: Shape, census: Census, certainty: float) -> Fit | None:
             target: [sum(n for path, n in each.items() if covers(path)) for each in found]
             for target, found in places.items()
         }
-        fitting = {
-            each for each, count in counts.items() if _conforms(candidate, each, norm, *count)
-        }
+        fitting = {t for t, count in counts.items() if _conforms(candidate, t, certainty, *count)}
         aimed = {
             slip: target
             for slip, aims in candidate.aims.items()
@@ -102,7 +99,9 @@ def _places(check: Check | None, census: Census) -> Counter[str]:
     return Counter(each.path for each in census[key_of(check)]) if check else Counter()
 
 
-def _conforms(candidate: Shape, target: str, norm: float, wrong: int, uses: int) -> bool:
+def _conforms(candidate: Shape, target: str, certainty: float, wrong: int, uses: int) -> bool:
+    norm = candidate.norm_at(target)
+    norm *= 1 if norm > 0.9 else 1 - LENIENCE * certainty
     if not uses:
         return (not wrong or not norm) and candidate.census(target) is None
     return 1 - wrong / uses >= norm and candidate.accepts(target, wrong, uses)

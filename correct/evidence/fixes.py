@@ -94,6 +94,7 @@ def _corrections(
     commit, added = diff.commit, diff.added
     found: list[Correction] = []
     new_names = set(DEFINITION.findall(added)) if len(diff.files) > 1 else set()
+    new_names |= {f"{each}=" for each in diff.new_parameters}
     for change, hunks in diff.files:
         # Popped, so that each tree is freed once it is read.
         if revision := revisions.pop((commit.id, change), None):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from correct.evidence.edits.revision import likeness
+from correct.evidence.edits.revision import WORD, likeness
 from correct.evidence.intent import intent_of
 from correct.git.history import History, parse_hunks
 from correct.records.history import Change, Commit, Hunk
@@ -14,10 +14,11 @@ MAX_FILES = 25  # a wider commit is a feature or a sweep
 MAX_LINES = 250
 MAX_INSERTED_LINES = 12
 DEFINITION = re.compile(r"^[ \t]*(?:async )?(?:def|class) (\w+)", re.MULTILINE)
-CODE = re.compile(r"^[ \t]*[^\s#].*[(=,:\[\"']|\bimport\b", re.MULTILINE)
-INERT = re.compile(
-    r"""(?:^|\s)# .*|\b\d+\b|(?<![\w.,;:])\s+|\s+(?!")|,(?=\s*[)\]}])""", re.MULTILINE
-)
+CODE = re.compile(r"^[ \t]*[^\s#].*[(=,:\[\"']|\bimport\b|^[ \t]*@", re.MULTILINE)
+PARAMETERS = re.compile(r"\bdef \w+\((.*)")
+COMMENT_OR_NUMBER = r"(?:^|\s)# .*|\b\d+\b"
+LAYOUT = r'(?<![\w.,;:])\s+|\s+(?!")|,(?=\s*[)\]}])'
+INERT = re.compile(f"{COMMENT_OR_NUMBER}|{LAYOUT}", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,16 @@ class Diff:
         """The less a message speaks of mending, the smaller its commit must be to count."""
         size = sum(hunk.removed.count("\n") + hunk.added.count("\n") for hunk in self.hunks)
         return size <= max(MAX_LINES * min(intent_of(self.commit) / 0.8, 1) ** 2.5, 12)
+
+    @property
+    def new_parameters(self) -> set[str]:
+        """Those that the first line of a definition gains."""
+        gained: set[str] = set()
+        for hunk in self.hunks:
+            if was := PARAMETERS.findall(hunk.removed):
+                now = PARAMETERS.findall(hunk.added)
+                gained |= set(WORD.findall(" ".join(now))) - set(WORD.findall(" ".join(was)))
+        return gained
 
     @property
     def renamed(self) -> list[tuple[str, str]]:

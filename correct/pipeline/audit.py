@@ -29,6 +29,7 @@ from correct.rulebook.dismissed import load_dismissed
 from correct.settings import Settings, load_settings
 from correct.storage import cache_folder
 from correct.syntax.languages import PLAIN, language_of
+from correct.syntax.source import decode
 
 NOT_CODE = (PLAIN, "bash", "css", "html", "json", "markdown", "yaml")
 Progress = Callable[[str, int, int], None]  # the stage, the steps done and the steps in all
@@ -106,7 +107,7 @@ def _own_paths(snapshot: CommitSnapshot, settings: Settings) -> list[str]:
 
 def _head(snapshot: CommitSnapshot, settings: Settings) -> Head:
     paths = [path for path in _own_paths(snapshot, settings) if path.endswith(".py")]
-    texts = (each.decode("utf-8", "replace") for each in snapshot.read_many(paths))
+    texts = map(decode, paths, snapshot.read_many(paths))
     return Head(snapshot, dict(zip(paths, texts, strict=True)))
 
 

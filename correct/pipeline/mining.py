@@ -23,8 +23,6 @@ def read_history(
     unread = [each for each in commits if each.id not in known or not known[each.id].is_whole]
     batches = [unread[start : start + BATCH] for start in range(0, len(unread), BATCH)]
     for done, readings in enumerate(in_parallel(partial(read_commits, history), batches), 1):
-        known.update(
-            {name: NOTHING if each == NOTHING else each for name, each in readings.items()}
-        )
+        known.update({name: NOTHING if r == NOTHING else r for name, r in readings.items()})
         progress("Reading commits", done, len(batches))
     return {each.id: known[each.id] for each in commits}

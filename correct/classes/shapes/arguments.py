@@ -14,6 +14,13 @@ from correct.syntax.formatting import STYLES
 LOG_METHODS = ("debug", "info", "warning", "error", "exception", "critical")
 IS_CONSTANT = re.compile(r'True|False|None|\d+|"[^"]*"')
 SHORTEST_WORD = 6  # with its quotes
+# Each call has its own words for these, or rightly none.
+DESCRIPTIVE = {"default", "description", "dest", "doc", "help", "ids", "label", "metavar", "title"}
+# Leaving these out is wrong however often the project does it.
+ALWAYS_NEEDED = {
+    "encoding": ("open", "io.open", "*.read_text", "*.write_text"),
+    "stacklevel": ("warnings.warn",),
+}
 HARMS = {
     "encoding": "so the result depends on the default encoding",
     "stacklevel": "so the warning points at its own line and not at the caller",
@@ -37,14 +44,23 @@ class Keyword(CallShape):
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
+        if slip.right in DESCRIPTIVE:
+            return []
         # Whatever the callee, `encoding="utf-8"` mends one and the same mistake.
         idiom = [("", slip.right)] if IS_TOKEN.fullmatch(slip.edit.detail) else []
         return [(slip.subject, slip.right), *idiom] if _can_be_left_out(slip, head) else idiom
 
     @property
     def id(self) -> str:
-        first = next((each.subject for each in self.slips if each.subject), "call")
-        return rule_id("use", {"name": first, "requires": self.right})
+        if not self.key[0]:
+            return slug("calls-need", self.right)
+        return rule_id("use", {"name": self.subject, "requires": self.right})
+
+    def is_plausible(self) -> bool:
+        return bool(self.key[0]) or len({each.subject for each in self.slips}) > 1
+
+    def norm_at(self, target: str) -> float:
+        return 0.0 if target in ALWAYS_NEEDED.get(self.right, ()) else self.norm
 
     def targets(self, slip: Slip) -> list[str]:
         if not _can_be_left_out(slip, self.head):
@@ -53,7 +69,8 @@ class Keyword(CallShape):
 
     def accepts(self, target: str, wrong: int, uses: int) -> bool:
         # Where nearly every `.open` passes the keyword, the project has few other kinds.
-        return not self.is_vague(target) or uses >= max(10 * wrong, 5)
+        is_plain = not self.is_vague(target) or uses >= max(10 * wrong, 5)
+        return is_plain and super().accepts(target, wrong, uses)
 
     def check(self, targets: Sequence[str]) -> Check:
         options = _requirement(self.head, targets, [self.right])

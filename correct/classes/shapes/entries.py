@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from textwrap import shorten
 from typing import Any
 
 from correct.classes.head import Head
@@ -18,6 +17,7 @@ REQUIREMENTS = re.compile(r"(^|/)(pyproject\.toml|setup\.(py|cfg)|requirements[^
 # The entry itself, after the markup of a docs directive, a manifest or a Markdown link.
 ENTRY = re.compile(r"""(?:.*:: |(?:in|ex)clude |.*\]\(|[-*"'\s]*)([\w./-]+)""")
 NOUNS = {"class": "public class", "function": "public function", "constant": "constant"}
+LONGEST_ENTRY = 70
 Origin = tuple[str, str]  # a way to gather names, and where
 
 
@@ -136,8 +136,8 @@ class Entry(Shape):
         where = " in ".join(f"`{each}`" for each in (name, path) if each)
         among = either([f"`{each.lstrip('/')}`" for each in targets])
         if not targets:
-            latest = self.slips[-1].right.replace("`", "").strip(",\"' ")
-            what = f"An entry such as `{shorten(latest, 70, placeholder=' ...')}`"
+            clearest = next(iter(self.aims)).right.replace("`", "").rstrip(",:{ ")
+            what = f"An entry such as `{clearest[:LONGEST_ENTRY]}`"
         elif self._way == "imports":
             what = "A library that the code imports"
         else:

@@ -44,6 +44,7 @@ class Swap(CallShape):
         names = (slip.subject, slip.right)
         is_alive = all(name and head.is_alive(name) for name in names)
         is_taste = {word_of(each) for each in names} <= LOG_LEVELS and slip.subject[:1] == "*"
+        is_taste = is_taste or all("." not in each for each in names)  # one builtin for another
         return [names] if is_alive and slip.subject != slip.right and not is_taste else []
 
     def targets(self, slip: Slip) -> list[str]:
@@ -53,7 +54,7 @@ class Swap(CallShape):
         return [each for each in super().targets(slip) if each == slip.subject or is_general]
 
     def accepts(self, target: str, wrong: int, uses: int) -> bool:
-        return wrong <= 2 + len(self.slips)
+        return wrong <= 2 + 2 * self.commits_at(target)
 
     @property
     def id(self) -> str:
@@ -115,7 +116,7 @@ class Offload(CallShape):
         return "no-blocking-in-async" if is_blocking else slug("call-through", word_of(self.right))
 
     def accepts(self, target: str, wrong: int, uses: int) -> bool:
-        return wrong <= 2 + len(self.slips)
+        return wrong <= 2 + 2 * self.commits_at(target)
 
     def check(self, targets: Sequence[str]) -> Check:
         return (

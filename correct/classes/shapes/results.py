@@ -31,6 +31,9 @@ class Await(CallShape):
             return []
         return targets if all(waits) or slip.right != "await" else targets[1:]
 
+    def accepts(self, target: str, wrong: int, uses: int) -> bool:
+        return True  # one fix shows it to be a coroutine
+
     def check(self, targets: Sequence[str]) -> Check:
         return self.use(targets, must="await")
 

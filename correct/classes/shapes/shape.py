@@ -84,6 +84,9 @@ class Shape(ABC):
         """Whether the uses at the head bear out a rule on this target, beyond meeting the norm."""
         return True
 
+    def norm_at(self, target: str) -> float:
+        return self.norm
+
     def commits_at(self, target: str) -> int:
         return len({each.correction.commit for each, aims in self.aims.items() if target in aims})
 
@@ -102,6 +105,11 @@ class CallShape(Shape):
         is_telling = slip.subject.startswith("*.") and len(receiver) > 2 and receiver != "self"
         narrow = [f"*.{receiver}{slip.subject[1:]}"] if is_telling else []
         return narrow if self.is_vague(slip.subject) else [slip.subject, *narrow]
+
+    def accepts(self, target: str, wrong: int, uses: int) -> bool:
+        # A rule about one variable, fixed once, only matches the old line's text.
+        is_one_variable = target.startswith("*.") and target.count(".") > 1
+        return not is_one_variable or uses - wrong > 2 or self.commits_at(target) > 1
 
     def is_vague(self, name: str) -> bool:
         """Whether it is a method such as `get`, whose name alone does not say what it is."""

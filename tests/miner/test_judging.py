@@ -1,0 +1,148 @@
+"""What is one incident, what is no mistake, and how a rule is fitted and ranked."""
+
+import pytest
+
+from histories import BARE_GET, GET_ID, TIMED_GET, WORDS, classes, function, relapse, report
+
+
+def files(text, *words, folder="app"):
+    return {f"{folder}/{each}.py": text.replace("NAME", each) for each in words}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "options"),
+    [
+        ("Fix a hang (#12)", "Fix another hang (#12)", {"author": "other"}),
+        ("Fix a hang", "Fix another hang", {"days_later": 2}),
+        ("Fix a hang", "Fix a hang\n\n(cherry picked from commit FIRST)", {"author": "other"}),
+    ],
+    ids=["one pull request", "one sweep", "a backport"],
+)
+def test_one_occasion_is_one_incident(app, first, second, options):
+    app.commit(files(BARE_GET, "alpha", "bravo"))
+    fix = app.commit(files(TIMED_GET, "alpha"), first)
+    app.commit(files(TIMED_GET, "bravo"), second.replace("FIRST", fix), **options)
+    result = report(app)
+    assert (result["classes"], result["rejected"]) == ([], {"all its edits are one incident": 1})
+
+
+def test_a_revert_and_its_reapplication_are_one_incident(app):
+    app.commit(files(BARE_GET, "alpha"))
+    app.commit(files(TIMED_GET, "alpha"), "Fix a hang")
+    app.commit(files(BARE_GET, "alpha"), 'Revert "Fix a hang"')
+    app.commit(files(TIMED_GET, "alpha"), 'Reapply "Fix a hang"')
+    assert not classes(app)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"path": "app/_vendor/{}.py"},
+        {"message": "Refactor and reformat"},
+        {"message": "Fix a hang\n\nCorrect-Class: something"},
+    ],
+)
+def test_upkeep_and_foreign_code_are_no_mistakes(app, options):
+    relapse(app, BARE_GET, TIMED_GET, **options)
+    assert not classes(app)
+
+
+def test_a_new_parameter_threaded_through_its_callers_is_no_mistake(app):
+    caller = function("return tools.describe(NAME_pathEXTRA)", imports="from app import tools")
+    app.commit(files(caller.replace("EXTRA", ""), "alpha", "bravo"))
+    plain = app.read("app/tools.py")
+    for word in ("alpha", "bravo"):
+        app.commit({"app/tools.py": plain}, "Refactor")
+        wider = {"app/tools.py": plain.replace("(thing)", "(thing, deep=False)")}
+        app.commit(wider | files(caller.replace("EXTRA", ", deep=True"), word), "Fix the depth")
+    assert not classes(app)
+
+
+def test_a_form_that_the_project_writes_everywhere_gets_no_rule(app):
+    relapse(app, BARE_GET, TIMED_GET)
+    app.commit(files(BARE_GET, *(f"job{n}" for n in range(12))), "Add jobs")
+    assert not classes(app)
+
+
+def test_the_scope_narrows_to_where_the_project_keeps_the_rule(app):
+    relapse(app, BARE_GET, TIMED_GET)
+    app.commit(files(BARE_GET, *(f"test_{n}" for n in range(12)), folder="tests"), "Add tests")
+    found = classes(app)[GET_ID]
+    assert (found["open"], "tests/" in found["rule"]["exclude"]) == (0, True)
+
+
+def test_a_rule_for_a_library_that_is_gone_is_no_class(app):
+    relapse(app, BARE_GET, TIMED_GET)
+    app.commit({"app/alpha.py": None, "app/bravo.py": None}, "Drop the jobs")
+    assert not classes(app)
+
+
+@pytest.mark.parametrize("helper", ["collections.deque", "tools.describe"])
+def test_a_tool_that_two_fixes_happen_to_bring_in_is_no_class(app, helper):
+    imports = "import collections\nfrom app import tools"
+    wrong = function("return NAME_path", imports=imports)
+    relapse(app, wrong, function(f"{helper}()", "return NAME_path", imports=imports), times=3)
+    assert not classes(app)
+
+
+def test_a_property_setter_is_not_an_undefined_name(app):
+    code = """
+        class NAME:
+            def first(self): ...
+            @property
+            def size(self):
+                return GET
+            @size.setter
+            def size(self, value):
+                self.keep(value, SET)
+    """
+    relapse(
+        app,
+        code.replace("GET", "1").replace("SET", "True"),
+        code.replace("GET", "len(self)").replace("SET", "False"),
+    )
+    assert "ruff-f821" not in classes(app)
+
+
+def test_moved_files_and_renamed_helpers_are_followed(app):
+    def sleeping(word, helper):
+        app.commit(files(function("time.sleep(NAME_path)", imports="import time"), word))
+        fixed = function(f"tools.{helper}(NAME_path)", imports="from app import tools")
+        app.commit(files(fixed, word), "Fix the shutdown")
+
+    sleeping("alpha", "wait")
+    app.git("mv", "app/alpha.py", "app/first.py")
+    app.commit(message="Move a job")
+    renamed = {p: app.read(p).replace("wait(", "pause(") for p in ("app/tools.py", "app/first.py")}
+    app.commit(renamed, "Rename wait")
+    sleeping("bravo", "pause")
+    found = classes(app)["no-time-sleep"]
+    assert (found["proof"]["caught"], found["instead"]) == (2, "Use `app.tools.pause`.")
+    assert found["incidents"][0]["sites"][0]["path"] == "app/alpha.py"
+
+
+def test_the_backtest_counts_later_mistakes_and_code_that_nobody_fixed(app):
+    relapse(app, BARE_GET, TIMED_GET, times=5)
+    app.commit(files(BARE_GET, WORDS[5]), "Add a job")
+    found = classes(app)[GET_ID]
+    assert (found["backtest"]["stopped"], found["backtest"]["alarms"]) == (3, 1)
+    assert (found["relapses"], found["open"]) == (4, 1)
+
+
+def test_the_more_frequent_class_comes_first(app):
+    relapse(app, BARE_GET, TIMED_GET)
+    posting = (each.replace(".get", ".post") for each in (BARE_GET, TIMED_GET))
+    relapse(app, *posting, times=4, path="app/post_{}.py")
+    assert list(classes(app)) == ["requests-post-needs-timeout", GET_ID]
+
+
+@pytest.mark.parametrize(
+    ("setting", "said"), [("select", "is already on"), ("ignore", "off on purpose")]
+)
+def test_an_existing_guard_is_named_and_nothing_is_proposed(app, setting, said):
+    app.commit({"ruff.toml": f'[lint]\n{setting} = ["F"]\n'})
+    fixed = function("return os.stat(NAME_path)", imports="import os")
+    relapse(app, function("return os.stat(NAME_path)"), fixed, times=4)
+    assert said in classes(app)["ruff-f821"]["guard"]
+    app.correct("fix")
+    assert app.git("branch", "--format=%(refname:short)") == "main"
