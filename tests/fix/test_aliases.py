@@ -67,3 +67,8 @@ def test_a_call_that_may_mean_something_else_is_declined(changes, reason):
 def test_the_alias_is_guarded_once_its_calls_have_moved(repo):
     assert OWN.land(repo, verify="true").remedy.level == "architecture"
     assert_gates_pass(repo)
+
+
+def test_an_alias_is_found_behind_other_calls():
+    changed = OWN.result(drop_alias, {"app/a.py": "loop.get().loop.instance().run()\n"})
+    assert changed == {"app/a.py": "loop.get().loop.current().run()\n"}

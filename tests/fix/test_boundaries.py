@@ -143,7 +143,7 @@ def test_a_module_that_others_may_reach_keeps_its_name(changes, reason):
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"tests/test_a.py": USER.replace(".heavy", "app.heavy")}, "outside the tests"),
+        ({"tests/test_a.py": USER.replace(".heavy", "app.heavy")}, "in the package"),
         (user("".join(f"def f{n}():\n    Engine()\n" for n in range(13))), "repeated 13 times"),
         ({"app/user.py": USER, "tests/test_a.py": "patch('app.user.Engine')\n"}, "may get at"),
     ],
@@ -155,3 +155,9 @@ def test_imports_that_are_not_worth_moving_stay(changes, reason):
 def test_a_namesake_in_a_string_elsewhere_does_not_keep_an_import():
     other = {"app/user.py": USER, "app/b.py": "def f(user) -> 'Engine': ...\n"}
     assert list(EAGER.result(defer_imports, other)) == ["app/user.py"]
+
+
+def test_a_script_outside_the_package_keeps_its_import(repo):
+    script = "from app.heavy import Engine\nEngine()\n"
+    remedy = EAGER.land(repo, {"app/user.py": USER, "examples/a.py": script}, verify="true").remedy
+    assert (list(remedy.files), remedy.rule.exclude) == (["app/user.py"], ("/examples/a.py",))

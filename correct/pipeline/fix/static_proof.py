@@ -24,7 +24,8 @@ def prove_architecture(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Re
         raise DeclinedError("It changes no code, and a ban alone is lint.")
     bench.verify_command()
     # A guard of the recipe's own forbids the old design, which the past fixes still had.
-    incidents = tuple(map(_without_fix, mistake.incidents)) if draft.rule else mistake.incidents
+    is_own = draft.rule and (not mistake.rule or draft.rule.options != mistake.rule.options)
+    incidents = tuple(map(_without_fix, mistake.incidents)) if is_own else mistake.incidents
     remedy = _replayed(replace(mistake, incidents=incidents), draft)
     assert remedy.rule
     result = evaluate(

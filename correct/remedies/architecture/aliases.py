@@ -2,7 +2,7 @@
 
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
-from correct.remedies.architecture.sites import call_at, open_sites, refuse_own_test
+from correct.remedies.architecture.sites import open_calls, refuse_own_test
 from correct.remedies.edits import Plan, Replace, span_of
 from correct.remedies.functions import Function, definitions_of, find_function
 from correct.remedies.history import calls_before, last_word, past_fixes, squeezed
@@ -30,7 +30,7 @@ def drop_alias(mistake: MistakeClass, project: Project) -> Plan | None:
     if not is_alias(mistake, project):
         return None
     old, new = last_word(mistake.subject), last_word(mistake.right)
-    sites = list(map(call_at, open_sites(mistake, project, "")))
+    sites = open_calls(mistake, project, "")
     if not sites:
         raise DeclinedError(f"No call of `{old}` is left to move, and a ban alone is lint.")
     known = {_receiver(call) for fix in past_fixes(mistake) for call in calls_before(fix, old)}

@@ -1,6 +1,7 @@
 """Boundaries: an import that must not run at load time moves to where it is needed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from ast_grep_py import SgNode
@@ -10,6 +11,7 @@ from correct.records.remedy import DeclinedError
 from correct.remedies.architecture.sites import open_sites
 from correct.remedies.edits import AddImport, DropImport, Edit, Plan, Quote, span_of
 from correct.remedies.functions import PLAIN_DECORATORS, Place, decorator_words
+from correct.remedies.history import past_fixes
 from correct.remedies.importing import (
     has_lazy_annotations,
     is_bound_once,
@@ -39,12 +41,17 @@ def defer_imports(mistake: MistakeClass, project: Project) -> Plan | None:
     if mistake.shape != "import":
         return None
     sketch = "Move what these files need at load time into a module that has no such import."
-    sites = open_sites(mistake, project, sketch)
-    options = proven_rule(mistake).options
+    found = open_sites(mistake, project, sketch)
+    rule = proven_rule(mistake)
+    options = rule.options
     if not options.get("at_load"):
         return None
+    # Nothing imports a test, an example or a script, so what they load does not matter.
+    packages = {_package(project, each.path) for each in past_fixes(mistake)}
+    sites = [each for each in found if _package(project, each.path) in packages]
     if all(role_of(each.path) == "test" for each in sites):
-        raise DeclinedError("No import is left to move outside the tests; a ban alone is lint.")
+        raise DeclinedError("No import is left to move in the package; a ban alone is lint.")
+    spared = sorted({f"/{each.path}" for each in found if each not in sites})
     forbidden = [options["forbid"]] if isinstance(options["forbid"], str) else options["forbid"]
     try:
         edits = [edit for site in sites for edit in _moves(project, site, forbidden)]
@@ -54,8 +61,13 @@ def defer_imports(mistake: MistakeClass, project: Project) -> Plan | None:
     if len(deferred) > MAX_DEFERRED:
         why = f"The imports would have to be repeated {len(deferred)} times inside functions."
         raise DeclinedError(why, proposal(mistake, sketch))
+    guard = replace(rule, exclude=(*rule.exclude, *spared)) if spared else None
     what = forbidden[0] if len(forbidden) == 1 else count(len(forbidden), "module")
-    return Plan(f"Stop importing {what} at load time", tuple(edits))
+    return Plan(f"Stop importing {what} at load time", tuple(edits), rule=guard)
+
+
+def _package(project: Project, path: str) -> str:
+    return project.layout.module_of(path).partition(".")[0]
 
 
 def _moves(project: Project, site: Place, forbidden: list[str]) -> Iterator[Edit]:

@@ -7,7 +7,7 @@ from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.architecture.aliases import is_alias
 from correct.remedies.architecture.dead_code import deletion
-from correct.remedies.architecture.sites import call_at, open_sites, refuse_own_test
+from correct.remedies.architecture.sites import open_calls, refuse_own_test
 from correct.remedies.edits import Edit, Plan, Replace, Wrap, span_of
 from correct.remedies.functions import Function, Place, find_function
 from correct.remedies.history import calls_after, calls_before, last_word, past_fixes, squeezed
@@ -47,9 +47,9 @@ def move_callers(mistake: MistakeClass, project: Project) -> Plan | None:
             f"The values that need `{helper.word}` come from no one call that could apply it.",
             proposal(mistake, f"Owner: `{helper.dotted}`. Apply it once, where the values enter."),
         )
-    sites = open_sites(mistake, project, sketch)
+    sites = open_calls(mistake, project, sketch)
     try:
-        return _plan(mistake, project, helper, [call_at(each) for each in sites])
+        return _plan(mistake, project, helper, sites)
     except DeclinedError as refusal:
         raise DeclinedError(str(refusal), proposal(mistake, sketch) if sites else "") from None
 

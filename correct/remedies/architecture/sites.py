@@ -28,14 +28,20 @@ def open_sites(mistake: MistakeClass, project: Project, sketch: str) -> list[Pla
     ]
 
 
-def call_at(site: Place) -> Place:
-    node = site.node
-    while (parent := node.parent()) and parent.field("object") == node:
-        node = parent
-    call = call_of(node)
-    if call is None:
-        raise DeclinedError(f"At {site} it is not simply called, so its use cannot be judged.")
-    return Place(site.module, call.node)
+def open_calls(mistake: MistakeClass, project: Project, sketch: str) -> list[Place]:
+    calls = []
+    for site, finding in zip(open_sites(mistake, project, sketch), mistake.open, strict=True):
+        # The name may follow other calls, as in `get().log.warn`, so it is found by its end.
+        source = site.module.source
+        name = source.node_at(source.offset(finding.end_line, finding.end_column) - 1)
+        while (parent := name.parent()) and name in map(parent.field, ("attribute", "object")):
+            name = parent
+        call = call_of(name)
+        if call is None:
+            why = f"At {site} it is not simply called, so its use cannot be judged."
+            raise DeclinedError(why, proposal(mistake, sketch))
+        calls.append(Place(site.module, call.node))
+    return calls
 
 
 def refuse_own_test(site: Place, word: str) -> None:
