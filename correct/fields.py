@@ -45,6 +45,9 @@ class Fields:
             if key not in keys:
                 raise self.error(f"unknown key `{key}`. {suggest(key, keys)}")
 
+    def has_table(self, key: str) -> bool:
+        return isinstance(self._table.get(key), dict)
+
     def error(self, problem: str) -> CorrectError:
         return CorrectError(f"{self.where}: {problem}")
 

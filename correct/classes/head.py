@@ -9,7 +9,9 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import cache, cached_property
 from importlib.util import find_spec
+from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
 from correct.git.snapshots import Snapshot
 from correct.roles import role_of
@@ -21,6 +23,7 @@ DEFINITION = re.compile(r"\n(?:(?:async )?def |class )(\w+)|\n(\w+)(?:: [^=\n]+)
 NEXT_DEFINITION = re.compile(r"^(?:class |def )|^[ \t]+def __init__", re.MULTILINE)
 METHOD = re.compile(r"def (\w+)")
 IMPORTED = re.compile(r"\n[ \t]*(?:from|import) (\w+)")
+STANDARD_METHODS = {"read_text": Path(), "write_text": Path(), "encode": "", "decode": b""}
 # Importing these has effects, or takes long.
 NEVER_IMPORTED = {"antigravity", "this", "idlelib", "tkinter", "turtle", "turtledemo", "__main__"}
 NEVER_IMPORTED |= {"distutils", "lib2to3", "test"}
@@ -94,9 +97,9 @@ class Head:
         """Those of every definition that the name may mean. Empty where they cannot be known."""
         module, _, word = name.rpartition(".")
         if module != "*" and not self.owns(name):
-            with suppress(TypeError, ValueError):
-                return [Signature.of(inspect.signature(_standard(name)))]  # type: ignore[arg-type]
-            return []
+            return _signatures_of(_standard(name))
+        if module == "*" and word in STANDARD_METHODS and word not in self._functions:
+            return _signatures_of(getattr(STANDARD_METHODS[word], word))
         paths = self._functions.get(word, []) if module == "*" else [self.modules.get(module, "")]
         found = []
         for text in (self.texts.get(path, "") for path in paths[:20]):
@@ -105,6 +108,12 @@ class Head:
                 if at >= 0 and (function := FUNCTION.match(text, at)):
                     found.append(signature_of(function[0]))
         return found
+
+
+def _signatures_of(function: Any) -> list[Signature]:
+    with suppress(TypeError, ValueError):
+        return [Signature.of(inspect.signature(function))]
+    return []
 
 
 def _definition_start(text: str, header: re.Match[str]) -> int:

@@ -30,6 +30,7 @@ class Evidence:
     author: str = ""
     example: Example | None = None
     link: str = ""
+    clarity: float = 1.0  # from 0, where it is incidental to what its commit does
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ WIDTH = 100
 INDENT = " " * 4
 DETAILED = 10  # the classes after these get two lines each
 BRIEF_DIFFS = 2
-BRIEF_DIFF_LINES = 3  # of each side
+BRIEF_DIFF_LINES = 4  # of each side
 BRIEF_OPEN = 2
 
 

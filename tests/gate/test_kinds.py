@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from correct.errors import CorrectError
@@ -220,3 +222,18 @@ def test_a_command_sees_the_index_under_staged(repo):
     repo.git("add", "-A")
     repo.write({"a.txt": "good"})
     assert (scanned(repo), len(scanned(repo, "--staged"))) == ([], 1)
+
+
+def test_each_name_may_take_a_required_keyword_at_its_own_position(repo):
+    rule = """
+        kind = "use"
+        name = ["open", "*.read_text"]
+        requires = ["encoding"]
+        positions = { encoding = { open = 4, read_text = 1 } }
+        says = "It takes the locale's."
+        instead = "Pass encoding."
+    """
+    code = 'path.read_text("utf-8")\nopen("a", "r", -1, "utf-8")\nopen("a")\npath.read_text()\n'
+    repo.write({".correct/rules/encoding.toml": rule, "app.py": code})
+    found = json.loads(repo.correct("scan", "--format", "json").stdout)["findings"]
+    assert [each["line"] for each in found] == [3, 4]

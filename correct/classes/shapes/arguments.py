@@ -132,12 +132,15 @@ class Forwarding(CallShape):
 
 
 def _requirement(head: Head, callees: Sequence[str], keywords: Sequence[str]) -> dict[str, object]:
-    signatures = [each for callee in callees for each in head.signatures(callee)]
-    positions = {
-        keyword: min(places)
-        for keyword in keywords
-        if (places := [place for each in signatures if (place := each.position(keyword))])
-    }
+    positions: dict[str, object] = {}
+    for keyword in keywords:
+        places = {
+            word_of(callee): min(found)
+            for callee in callees
+            if (found := [at for each in head.signatures(callee) if (at := each.position(keyword))])
+        }
+        if places:
+            positions[keyword] = min(places.values()) if len(callees) == 1 else places
     return {"requires": list(keywords), **({"positions": positions} if positions else {})}
 
 

@@ -115,7 +115,8 @@ class CallShape(Shape):
         """Whether it is a method such as `get`, whose name alone does not say what it is."""
         method = name.removeprefix("*.")
         is_plain = method != name and method.isalpha() and method.islower()
-        return is_plain and len(self.head.signatures(name)) != 1
+        is_own = self.head.defines_function(method) and len(self.head.signatures(name)) == 1
+        return is_plain and not is_own
 
     def census(self, target: str) -> Check | None:
         return self.use([target])

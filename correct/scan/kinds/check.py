@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Collection
 from contextlib import redirect_stdout
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -40,7 +41,9 @@ class Check(SourceCheck):
         return self._outcome(module.source, spans)[1]
 
     def _outcome(self, source: Source, to_fix: Collection[Span] = ()) -> Outcome:
-        import libcst.metadata  # noqa: F401  once, not in each child
+        # Once, not in each child. Most checks use the matchers, which take longest to import.
+        import libcst.matchers
+        import libcst.metadata  # noqa: F401
 
         try:
             outcome = isolated(lambda: self._attempt(source, to_fix))
@@ -64,11 +67,14 @@ class Check(SourceCheck):
 
     def _run(self, source: Source, to_fix: Collection[Span]) -> Outcome:
         import libcst
-        from libcst.metadata import MetadataWrapper, PositionProvider
+        from libcst.metadata import FilePathProvider, MetadataWrapper, PositionProvider
 
         loaded = sys.modules["correct_check"] = ModuleType("correct_check")
         exec(compile(self.code, self.path, "exec"), vars(loaded))
-        wrapper = MetadataWrapper(libcst.parse_module(source.text), unsafe_skip_copy=True)
+        known: dict[Any, object] = {FilePathProvider: Path(source.path)}
+        wrapper = MetadataWrapper(
+            libcst.parse_module(source.text), unsafe_skip_copy=True, cache=known
+        )
         spans, replacements = [], {}
         for found in loaded.check(wrapper):
             node, replacement = found if isinstance(found, tuple) else (found, None)

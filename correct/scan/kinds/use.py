@@ -60,7 +60,7 @@ class Check(PythonCheck):
                     f"`{keyword}` is not a keyword's name. Test a value with `unless`."
                 )
         positions = fields.table("positions", self.requires)
-        self.positions = {k: positions.get(k, int) if positions else None for k in self.requires}
+        self.positions = {each: self._positions(positions, each) for each in self.requires}
         self.must = fields.choice("must", ("await", "keep", "with"))
         self.wrapped_in = _names(fields, "wrapped_in")
         self.guarded_by = fields.texts("guarded_by")
@@ -78,15 +78,23 @@ class Check(PythonCheck):
         )
         self.words = {name.rpartition(".")[2] for name in self.names}
 
+    def _positions(self, table: Fields | None, keyword: str) -> dict[str, int | None]:
+        """By the last word of each name, since `open` and `read_text` differ."""
+        words = [name.rpartition(".")[2] for name in self.names]
+        if table and table.has_table(keyword):
+            by_word = table.table(keyword, words)
+            return {each: by_word.get(each, int) if by_word else None for each in words}
+        return dict.fromkeys(words, table.get(keyword, int) if table else None)
+
     def violations(self, module: Module) -> Iterator[SgNode]:
-        uses = dict.fromkeys(node for name in self.names for node in module.references(name))
-        yield from (node for node in uses if self._breaks(node, module))
+        uses = {node: name for name in self.names for node in module.references(name)}
+        yield from (node for node, name in uses.items() if self._breaks(node, name, module))
         # Nothing tells which names a star brings from a banned module, so the import is the use.
         for name in () if self.calls_only else filter(module.may_mention, self.names):
             stars = (each for each in module.imports if each.local == "*")
             yield from (each.statement for each in stars if module.is_within(each.meaning, name))
 
-    def _breaks(self, use: SgNode, module: Module) -> bool:
+    def _breaks(self, use: SgNode, name: str, module: Module) -> bool:
         if self.in_async and not is_async(enclosing_function(use)):
             return False
         call = call_of(use)
@@ -96,11 +104,11 @@ class Check(PythonCheck):
             return False
         if self.unless and self.unless.fits(call):
             return False
-        return not self.demands or not self._meets_demands(call, module)
+        return not self.demands or not self._meets_demands(call, name.rpartition(".")[2], module)
 
-    def _meets_demands(self, call: Call, module: Module) -> bool:
+    def _meets_demands(self, call: Call, word: str, module: Module) -> bool:
         return (
-            all(call.may_give(keyword, self.positions[keyword]) for keyword in self.requires)
+            all(call.may_give(keyword, self.positions[keyword][word]) for keyword in self.requires)
             and (not self.must or _result_is_handled(call, self.must))
             and (not self.wrapped_in or _is_wrapped(call, self.wrapped_in, module))
             and (not self.guarded_by or _is_guarded(call, self.guarded_by, module))
