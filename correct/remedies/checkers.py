@@ -26,11 +26,12 @@ CONFIGS = (
     ("ty", "pyproject.toml", "[tool.ty"),
 )
 OUTPUT_OPTIONS = {
-    "mypy": "--output=json",
+    "mypy": "--no-pretty --no-color-output --show-error-codes",  # JSON came only with 1.11
     "pyright": "--outputjson",
     "ty": "--output-format=concise",
 }
 OWN_SCOPE = re.compile(r"^(files|packages|modules) *=", re.MULTILINE)
+MYPY_LINE = re.compile(r"(?m)^(.+?)(?::(\d+))?(?::\d+)*: error: (.*?)(?:  \[([\w-]+)\])?\r?$")
 TY_LINE = re.compile(r"^(.+?):(\d+):\d+: error\[([\w-]+)\] (.*)$", re.MULTILINE)
 
 
@@ -56,7 +57,7 @@ class Checker:
         return [self.name, "check"] if self.name == "ty" else [self.name]
 
     def command(self, targets: Iterable[str]) -> str:
-        return shlex.join([*self.plain_command, OUTPUT_OPTIONS[self.family], *targets])
+        return shlex.join([*self.plain_command, *OUTPUT_OPTIONS[self.family].split(), *targets])
 
     def complaints(self, result: Result, folder: Path) -> list[Complaint]:
         read = {"mypy": _from_mypy, "pyright": _from_pyright, "ty": _from_ty}[self.family]
@@ -110,12 +111,8 @@ def targets_of(project: Project, paths: Iterable[str]) -> list[str]:
 
 
 def _from_mypy(output: str) -> list[tuple[str, int, str, str]]:
-    entries = (json.loads(line) for line in output.split("\n") if line.startswith("{"))
-    return [
-        (each["file"], each["line"], each["code"] or "", each["message"])
-        for each in entries
-        if each["severity"] == "error"
-    ]
+    found = MYPY_LINE.findall(output)
+    return [(path, int(line or 0), code, text) for path, line, text, code in found]
 
 
 def _from_pyright(output: str) -> list[tuple[str, int, str, str]]:

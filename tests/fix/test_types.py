@@ -375,6 +375,7 @@ def test_each_checkers_complaints_are_read():
     }
     outputs = {
         "pyright": json.dumps({"generalDiagnostics": [entry]}, indent=4),
+        "mypy": "a.py:3:1:3:9: error: No  [r]\na.py:3: note: See this\nFound 1 error\n",
         "ty": "a.py:3:1: error[r] No\nFound 1 diagnostic\n",
     }
     for name, output in outputs.items():
