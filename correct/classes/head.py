@@ -62,9 +62,6 @@ class Head:
     def sources(self) -> list[str]:
         return [path for path in self.texts if role_of(path) == "source"]
 
-    def find_all(self, pattern: str) -> list[str]:
-        return re.findall(pattern, self._code)
-
     def definers(self, word: str) -> list[str]:
         """The modules that define this name at their top level."""
         return self._definers.get(word, [])

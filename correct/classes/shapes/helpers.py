@@ -5,10 +5,10 @@ import sys
 from collections.abc import Hashable, Iterable, Sequence
 
 from correct.classes.head import Head
-from correct.classes.shapes.safeguards import STANDARD, is_guarding
 from correct.classes.shapes.shape import NEVER, CallShape, Check, Shape, spoken, word_of
 from correct.classes.slips import Slip
 from correct.rulebook.ids import rule_id, slug
+from correct.rulebook.safeguards import STANDARD, is_guarding
 from correct.syntax.calls import THREAD_POOLS
 
 # Marking a test, or picking a log level, is a matter of circumstance.
@@ -20,9 +20,11 @@ LOG_LEVELS = {"debug", "info", "warning", "error", "exception", "critical", "log
 
 
 def _is_helper(name: str, head: Head) -> bool:
-    """A function that exists to be used for one purpose, unlike `str` or any method."""
+    """A function that exists to be used for one purpose, unlike `str` or most methods."""
     word = word_of(name)
-    is_function = "." in name and name[0] != "*" and word.lstrip("_")[:1].islower()
+    if name.startswith("*."):
+        return is_guarding(name) and head.defines_function(word) and "_" in word.strip("_")
+    is_function = "." in name and word.lstrip("_")[:1].islower()
     return is_function and word not in (*LOG_LEVELS, "warn") and head.is_alive(name)
 
 
@@ -182,7 +184,8 @@ class Wrap(CallShape):
             return mistake, f"Wrap the call in `{self.right.removeprefix('*')}`."
         mistake = STANDARD.get(self.right, f"Code that needs `{helper}` leaves it out.")
         wraps = 2 * sum(each.edit.shape == "wrap" for each in self.slips) >= len(self.slips)
-        return mistake, f"{'Pass the value through' if wraps else 'Call'} `{self.right}`."
+        verb = "Pass the value through" if wraps else "Call"
+        return mistake, f"{verb} `{self.right.removeprefix('*')}`."
 
 
 class Decorator(Shape):

@@ -64,7 +64,16 @@ class Accessor(Shape):
     @cached_property
     def _keys(self) -> list[str]:
         read = rf"""{self.subject}\.(?:{"|".join(self._accessors)})\(\s*["']([\w.-]+)["']"""
-        return sorted(set(self.head.find_all(read)))
+        texts = (self.head.texts[path] for path in self.head.sources)
+        found = {key for text in texts if self.subject in text for key in re.findall(read, text)}
+        return sorted(
+            found
+            | {
+                each.edit.detail.strip('"')
+                for each in self.slips
+                if KEY.fullmatch(each.edit.detail)
+            }
+        )
 
     def check(self, targets: Sequence[str]) -> Check:
         return pattern(_subscript(self.subject, f"({'|'.join(map(re.escape, self._keys))})"))

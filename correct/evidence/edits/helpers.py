@@ -9,6 +9,7 @@ from correct.evidence.edits.pairing import Pairing
 from correct.evidence.edits.revision import WORD, Revision, last_word, likeness, squeezed
 from correct.records.example import lines_of
 from correct.records.history import Edit
+from correct.rulebook.safeguards import may_guard
 from correct.syntax.calls import THREAD_POOLS, Call
 
 
@@ -27,7 +28,7 @@ def edits(revision: Revision, pairing: Pairing) -> Iterator[Edit]:
         # Names are resolved last, since that costs the most.
         if edit and (helper := revision.new.name_of(call.callee)) and helper != edit.subject:
             is_own = helper.startswith(("*.", revision.new.module.name)) or "." not in helper
-            if edit.shape != "insert" or not is_own:
+            if edit.shape != "insert" or not is_own or may_guard(last_word(call.callee)):
                 yield edit._replace(right=edit.right or helper)
 
 
@@ -102,9 +103,12 @@ def _wrapped_value(revision: Revision, call: Call) -> Edit | None:
 
 
 def _inserted(revision: Revision, call: Call) -> Edit | None:
-    """A file starts to call something that it has to import for the purpose."""
+    """A safeguard that a file calls once more, or anything that it calls for the first time."""
     word = last_word(call.callee)
-    if word in THREAD_POOLS and word not in revision.removed:
+    if not word or word in revision.removed:
+        return None
+    if word in THREAD_POOLS:
         return revision.insertion("offload", "", "", call.node)
-    is_new = word not in revision.old.whole or not re.search(rf"\b{word}\b", revision.old.whole)
-    return revision.insertion("insert", "", "", call.node) if word and is_new else None
+    is_known = word in revision.old.whole and re.search(rf"\b{word}\b", revision.old.whole)
+    is_notable = may_guard(word) or not is_known
+    return revision.insertion("insert", "", "", call.node) if is_notable else None
