@@ -37,6 +37,16 @@ def staged_paths(root: Path) -> dict[str, str]:
     return dict(zip(fields[1::2], fields[::2], strict=False))
 
 
+def deleted_between(root: Path, base: str, tip: str) -> list[str]:
+    options = ("-r", "-z", "--name-only", "--no-renames", "--diff-filter=D", "--merge-base")
+    listing = git(root, "diff-tree", *options, "--end-of-options", base, tip, "--")
+    return os.fsdecode(listing).split("\0")[:-1]
+
+
+def current_branch(root: Path) -> str:
+    return os.fsdecode(git(root, "branch", "--show-current")).strip()
+
+
 def has_unstaged_changes(root: Path) -> bool:
     return bool(git(root, "ls-files", "--modified"))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from correct.classes.advice.eslint import cited_eslint_rule
 from correct.classes.guards import Guards
 from correct.evidence.instructions import STRONG, Statement
 from correct.git.snapshots import Snapshot
@@ -40,6 +41,8 @@ class Enforcers:
 
     def of(self, statement: Statement, check: Rule | None) -> tuple[str, str]:
         """What enforces a statement, and a remark on what only seems to."""
+        if cited := cited_eslint_rule(statement.words, self._snapshot):
+            return cited, ""
         if check:
             if rule := next((each for each in self._rules if overlaps(each, check)), None):
                 return f"`correct scan`, by the rule {rule.id}", ""
@@ -80,7 +83,8 @@ class Enforcers:
             return []
 
     def _runner_of(self, tool: str) -> str:
-        runs = re.compile(rf"^[^#\n]*\b{tool}\b", re.MULTILINE)
+        # An agent's permission, such as `Bash(ruff:*)`, runs nothing.
+        runs = re.compile(rf"^[^#\n]*(?<!\()\b{tool}\b", re.MULTILINE)
         return next((path for path, text in self._runners.items() if runs.search(text)), "")
 
     @cached_property

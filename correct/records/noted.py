@@ -28,6 +28,7 @@ class Noted:
     rule: Rule  # as it stood once the note was recorded
     seen: int
     is_repeat: bool
+    is_retry: bool  # the same words on the same code, so it was not counted again
     earlier: Sequence[Evidence]
     written: Sequence[str]
     is_enforced: bool  # whether anything runs the gate

@@ -17,7 +17,9 @@ SOURCES = {
 
 
 def describe(noted: Noted) -> str:
-    lines = [*_standing(noted), *_escalation(noted), f"Wrote {', '.join(noted.written)}."]
+    lines = ["This very note is recorded already, and counts once."] if noted.is_retry else []
+    lines += [*_standing(noted), *_escalation(noted)]
+    lines += [f"Wrote {', '.join(noted.written)}."] if noted.written else []
     return "\n".join(map(printable, lines))
 
 
@@ -27,6 +29,7 @@ def _standing(noted: Noted) -> Iterator[str]:
         yield f"Noted. {rule.id} was dismissed ({noted.dismissed}), so the table stays as it is."
     elif not noted.is_repeat:
         yield f"Noted as the rule {rule.id}. Nothing enforces it yet."
+        yield "If the mistake is made again, note that line with --fix to try for a check."
     elif rule.kind == "prose":
         yield f"This is a repeat of {rule.id}, {seen}, and nothing was enforcing it."
         for each in noted.earlier[-SITES_SHOWN:]:

@@ -11,10 +11,11 @@ from correct.rulebook.rules import dump_rule
 WIDTH = 100
 MAX_QUOTE = 180
 SITES_SHOWN = 2
+PROSE_SHOWN = 15
 HEADINGS = {
     "enforceable": "Nothing enforces these, but a check could",
     "enforced": "Enforced",
-    "prose": "Nothing enforces these, and no check could be stated",
+    "prose": "No check was found for these, and none could be stated",
     "description": "Not rules, but they name what the repository lacks",
 }
 
@@ -44,8 +45,16 @@ def as_text(rows: Sequence[Written]) -> str:
     for status, heading in HEADINGS.items():
         if chosen := [row for row in rows if row.status == status]:
             lines += [f"{heading} ({len(chosen)})", ""]
-            lines += [line for row in chosen for line in (*_row(row), "")]
+            shown = _sample(chosen) if status == "prose" else chosen
+            lines += [line for row in shown for line in (*_row(row), "")]
+            if rest := len(chosen) - len(shown):
+                lines += [f"  and {rest:,} more, which `--format json` lists.", ""]
     return "\n".join([*lines, _summary(rows)])
+
+
+def _sample(rows: Sequence[Written]) -> list[Written]:
+    """Hundreds of rows that ask for no action would bury those that do."""
+    return [row for n, row in enumerate(rows) if n < PROSE_SHOWN or row.gone or row.remark]
 
 
 def _row(row: Written) -> Iterator[str]:

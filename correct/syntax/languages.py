@@ -38,6 +38,7 @@ SUFFIXES = {
     "zig": "zig",
 }
 BY_SUFFIX = {suffix: language for language, each in SUFFIXES.items() for suffix in each.split()}
+DIALECTS = {"tsx": "typescript", "jsx": "javascript"}  # a rule for the language covers them too
 INTERPRETERS = {
     "python": r"\b(python|pypy)|\b(uv|pipx) run\b",
     "bash": r"\b(ba|da|k|z)?sh\b",
@@ -56,6 +57,12 @@ def may_be(language: str, path: str) -> bool:
     """Judging by the path alone. A file with no suffix may be a script."""
     suffix = suffix_of(path)
     return BY_SUFFIX.get(suffix) == language if suffix else language in INTERPRETERS
+
+
+def family_of(path: str) -> str:
+    """The language that a rule about this file should name."""
+    language = language_of(path, "")
+    return DIALECTS.get(language, language)
 
 
 def language_of(path: str, text: str) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from correct.errors import CorrectError
 from correct.git.snapshots import Snapshot
 from correct.records.rule import Rule
-from correct.rulebook.agent_files import AgentFiles, find_table
+from correct.rulebook.agent_files import AgentFiles, generated_lines
 from correct.rulebook.findings import times_seen
 from correct.rulebook.rules import load_rules
 from correct.settings import Settings, load_settings
 from correct.syntax.markdown import Document
 from correct.table.block import with_table
+from correct.table.conflicts import settled
 from correct.table.homes import homes, marked, opening
 from correct.table.rows import table_lines
 
@@ -31,8 +32,8 @@ def table_files(
     changed = {}
     for path in homes(files, settings):
         document = files.document(path) or Document(opening(path))
-        if rules or with_instructions or find_table(path, document):
-            text = with_table(path, document, table, for_agents=with_instructions)
+        if rules or with_instructions or generated_lines(document):
+            text = with_table(path, settled(path, document), table, for_agents=with_instructions)
             if text != document.bom + document.text:
                 changed[path] = text.encode("utf-8", "surrogateescape")
     return changed

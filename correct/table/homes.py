@@ -3,7 +3,7 @@
 import re
 
 from correct.errors import CorrectError
-from correct.rulebook.agent_files import AGENTS, COPILOT, IMPORTERS, AgentFiles, find_table
+from correct.rulebook.agent_files import AGENTS, COPILOT, IMPORTERS, AgentFiles, generated_lines
 from correct.settings import Settings
 
 RULER, RULESYNC, CURSOR = ".ruler", ".rulesync/rules", ".cursor/rules"
@@ -64,7 +64,7 @@ def marked(files: AgentFiles, paths: list[str]) -> list[str]:
     return [
         path
         for path in files.existing(*paths)
-        if (document := files.document(path)) and find_table(path, document)
+        if (document := files.document(path)) and generated_lines(document)
     ]
 
 

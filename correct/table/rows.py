@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from correct.records.rule import Rule
+from correct.roles import TEST_GLOBS
 from correct.table.cells import cell
 
 HEADER = ("Rule", "What to do", "Enforced by", "Level", "Seen")
@@ -41,8 +42,11 @@ def _scope(rule: Rule) -> str:
 
 
 def _some(globs: Sequence[str]) -> str:
-    shown = cell(", ".join(f"`{each}`" for each in globs[:SCOPES_SHOWN]))
-    return f"{shown} and {len(globs) - SCOPES_SHOWN} more" if globs[SCOPES_SHOWN:] else shown
+    names = [f"`{each}`" for each in globs]
+    if set(TEST_GLOBS) <= set(globs):
+        names = [*(f"`{each}`" for each in globs if each not in TEST_GLOBS), "tests"]
+    shown = cell(", ".join(names[:SCOPES_SHOWN]))
+    return f"{shown} and {len(names) - SCOPES_SHOWN} more" if names[SCOPES_SHOWN:] else shown
 
 
 def _enforcer(rule: Rule) -> str:

@@ -93,6 +93,9 @@ def test_one_mistake_in_any_wording_is_one_rule(text):
         "use `total` instead of `count`",
         "Use `get_a` instead of `get_b` here",
         "Never use `console.log`",
+        "Run the quick check (format, types; no tests).",
+        "Don't add logging",
+        "`requests.get` needs a test",
         "Do not use `ruff format`",
         "ONLY use uv, NEVER pip",
         "Always pass `--frozen` to uv",
@@ -285,6 +288,81 @@ def test_a_call_in_another_language_becomes_a_pattern():
     assert (
         replay(rule_from("use log.info, not console.log", SNAPSHOT, example), example) == "caught"
     )
+
+
+SLEEPING, GETTING = offence("time.sleep(1)"), offence("requests.get(u)")
+IMPORTING = Example("app/ui/a.py", "from app import db\n", lines=(1, 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "example", "rule_id"),
+    [
+        ("time.sleep blocks shutdown, so wait with clock.wait", SLEEPING, "no-time-sleep"),
+        ("Drop time.sleep in favour of clock.wait", SLEEPING, "no-time-sleep"),
+        ("clock.wait replaces time.sleep everywhere", SLEEPING, "no-time-sleep"),
+        ("Not time.sleep. clock.wait.", SLEEPING, "no-time-sleep"),
+        ("timeout is mandatory for requests.get", GETTING, "requests-get-needs-timeout"),
+        ("Never leave timeout off requests.get", GETTING, "requests-get-needs-timeout"),
+        ("requests.get with no timeout hangs forever", GETTING, "requests-get-needs-timeout"),
+        ("the ui layer has no business importing app.db", IMPORTING, "no-import-app-db"),
+        ("app.db must never be imported by app.ui", IMPORTING, "no-import-app-db"),
+        ("don't replace time.sleep with clock.wait", SLEEPING, None),
+        ("time.sleep is what we want, clock.wait is deprecated", SLEEPING, None),
+        ("time.sleep can fail. Report that with net.quoted.", SLEEPING, None),
+        ("time.sleep in a test is bad, go with clock.wait there", SLEEPING, None),
+        ("call clock.wait after time.sleep", SLEEPING, None),
+        ("requests.get doesn't need a timeout", GETTING, None),
+        ("requests.get works without a timeout", GETTING, None),
+        ("leave the timeout off requests.get", GETTING, None),
+        ("requests.get needs a retry", GETTING, None),
+        ("don't remove the app.db import from app/ui", IMPORTING, None),
+        ("it's not forbidden to import app.db in app/ui", IMPORTING, None),
+        ("app/ui is not imported by app.db", IMPORTING, None),
+        ("clock.wait replaces time.sleep everywhere", GETTING, None),
+        ("net.get_a replaces net.get_b", offence("net.get_b()"), None),  # against the custom
+    ],
+)
+def test_the_offending_line_gives_the_gist_of_words_in_no_known_form(text, example, rule_id):
+    rule = rule_from(text, SNAPSHOT, example)
+    assert (rule and rule.id) == rule_id
+
+
+SCRIPTS = MemorySnapshot(
+    {
+        "src/json.ts": b"import _ from 'lodash';\nexport const safeParse = (a) => JSON.parse(a);\n",
+        "src/a.test.ts": b"console.log(oldClient());\n",
+        "eslint.config.js": b"export default [{rules: {'no-console': 'error'}}];\n",
+    }
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "bad", "good"),
+    [
+        ("NEVER use `oldClient()`", "oldClient();", "client('oldClient()');"),
+        ("Use safeParse instead of JSON.parse", "JSON.parse(a);", "safeParse(a);"),
+        ("Do not import `lodash`", "import g from 'lodash/get';", "import g from 'lodash-es';"),
+        ("Do not import `lodash`", "export * from 'lodash';", "export default 'lodash';"),
+        ("Do not import `lodash`", "await import('lodash');", "log('lodash');"),
+        ("No `any` types", "let a: any;", "let any: unknown;"),
+        ("Avoid non-null assertions", "a!.b;", "!a?.b;"),
+        ("never add @ts-ignore", "// @ts-ignore", "// not @ts-ignore"),
+    ],
+)
+def test_a_written_rule_about_typescript_gives_a_check(text, bad, good):
+    rule = rule_from(text, SCRIPTS)
+    assert replay(rule, Example("src/b.tsx", bad + "\n", good + "\n")) == "caught"
+
+
+def test_a_typescript_rule_spares_the_helper_and_knows_the_tests():
+    assert not rule_from("Use safeParse, not JSON.parse", SCRIPTS).covers("src/json.ts")
+    rule = rule_from("No `console.log` in production code", SCRIPTS)
+    assert (rule.covers("src/json.ts"), rule.covers("src/a.test.ts")) == (True, False)
+
+
+@pytest.mark.parametrize("text", ["No `console.log` (`no-console`)", "Never call `unheardOf()`"])
+def test_what_eslint_enforces_or_no_script_calls_is_no_rule(text):
+    assert rule_from(text, SCRIPTS) is None
 
 
 PIECES = [

@@ -84,6 +84,7 @@ def test_a_part_of_a_written_rule_is_a_repeat_of_it(app):
 def test_a_note_in_any_script_gets_a_plain_file_name(app):
     for text in ("Évitez les abréviations", "变量名要有意义", "变量名要有意义"):
         app.correct("note", text)
+        app.commit()
     assert rule_files(app) == ["evitez-les-abreviations", ANY]
     assert all(map(str.isascii, rule_files(app)))
     assert "| 变量名要有意义 | nothing | prose | 2 |" in app.read("AGENTS.md")
@@ -118,13 +119,51 @@ def test_a_mistake_that_a_commit_once_fixed_is_a_repeat(app):
 
 def test_without_fix_a_repeat_is_only_counted(app):
     app.correct("note", NOTE, "--path", "app/poll.py:5")
-    assert "--fix" in app.correct("note", NOTE, "--path", "app/poll.py:5").stdout
+    app.write({"app/more.py": SLEEPS})
+    assert "With --fix" in app.correct("note", NOTE, "--path", "app/more.py:5").stdout
     assert "| nothing | prose | 2 |" in app.read("AGENTS.md")
+
+
+@pytest.mark.parametrize("place", [(), ("--path", "app/poll.py"), ("--path", "app/poll.py:5")])
+def test_the_same_words_on_the_same_code_are_one_incident(app, place):
+    app.correct("note", NOTE, *place, "--fix")
+    app.write({"app/other.py": ""})
+    again = app.correct("note", NOTE, *place, "--fix").stdout
+    assert ("recorded already" in again, "repeat" in again, len(notes(app))) == (True, False, 1)
+    assert "| nothing | prose | 1 |" in app.read("AGENTS.md")
+
+
+def test_a_repeat_given_again_with_fix_climbs_and_counts_once(app):
+    app.write({"app/poll.py": SLEEPS + "    time.sleep(1)\n"})
+    app.correct("note", NOTE, "--path", "app/poll.py:5")
+    app.correct("note", NOTE, "--path", "app/poll.py:6")
+    assert "now enforced" in app.correct("note", NOTE, "--path", "app/poll.py:6", "--fix").stdout
+    assert "| lint | 2 |" in app.read("AGENTS.md")
+
+
+@pytest.mark.parametrize(
+    ("line", "first", "second"),
+    [
+        ("console.log(a);", "no console.log in ui", "remove the console.log"),
+        ("JSON.parse(a);", "use safeParse, not JSON.parse", "JSON.parse throws again"),
+        ("require('lodash/get');", "don't import lodash", "never import from lodash"),
+        ("f(a as any);", "don't use as any", "no `as any` casts"),
+    ],
+)
+def test_a_repeat_in_typescript_is_proven_on_both_notes(app, line, first, second):
+    steps = "  if (a) {\n    step(a, {\n      b: 1,\n    });\n  }\n" * 60
+    code = f"export function f(a: string) {{\n{steps}  {line}\n{steps}}}\n"
+    app.write({"ui/a.ts": code, "ui/b.tsx": code})
+    app.correct("note", first, "--path", "ui/a.ts:302", "--fix")
+    assert "in 2 of 2" in app.correct("note", second, "--path", "ui/b.tsx:302", "--fix").stdout
+    assert scan(app) == ["ui/a.ts", "ui/b.tsx"]
+    assert app.correct("prove").exit_code == 0
 
 
 def test_a_check_that_nothing_breaks_is_not_proven(app):
     app.write({"app/poll.py": None})
     app.correct("note", NOTE)
+    app.commit()
     assert "stays prose" in app.correct("note", NOTE, "--fix").stdout
 
 
@@ -163,7 +202,7 @@ def test_with_verify_a_repeat_climbs_higher_but_spares_uncommitted_work(app, edi
     app.commit({"app/net.py": net})
     app.write({"app/net.py": net + edit, "app/user.py": "from app import net\nnet._grab('u')\n"})
     note = ("note", "use net.fetch, not net._grab", "--path", "app/user.py:2")
-    app.correct(*note)
+    app.correct(*note[:2])
     result = app.correct(*note, "--fix", "--verify", "python -c 'import app.net'")
     assert f"at the {level} level" in result.stdout, result.stdout
     assert app.read("app/net.py").endswith(edit)
@@ -176,7 +215,7 @@ def test_a_note_that_was_cut_short_can_be_given_again(app, monkeypatch, writes):
     app.commit({"app/poll.py": None, "app/old.py": SLEEPS})
     app.write({"app/poll.py": SLEEPS})
     note = ("note", NOTE, "--path", "app/poll.py:5", "--fix")
-    app.correct(*note)
+    app.correct("note", NOTE, "--path", "app/old.py:5")
     left = iter(range(writes))
 
     def write_or_die(path, data):
@@ -227,6 +266,25 @@ def test_table_settles_a_conflict_between_two_branches_first_notes(app):
     assert {each.text for each in notes(app)} == set(texts.values())
     assert all(each in app.read("AGENTS.md") for each in texts.values())
     assert "<<<<<<<" not in app.read("AGENTS.md")
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3"])
+def test_table_settles_a_conflict_between_init_and_another_branchs_first_table(app, style):
+    app.commit({"AGENTS.md": None})
+    for branch, command in {"one": ("note", "Name things plainly"), "two": ("init",)}.items():
+        app.git("switch", "-qc", branch, "main")
+        app.correct(*command)
+        app.commit()
+    merge = ["git", "-c", f"merge.conflictStyle={style}", "merge", "one"]
+    subprocess.run(merge, cwd=app.root, capture_output=True, check=False)
+    conflicted = app.read("AGENTS.md")
+    app.write({"AGENTS.md": conflicted.replace("=======\n", "=======\nBe brief.\n")})
+    assert "beyond the rule table" in app.correct("table").stderr
+    app.write({"AGENTS.md": conflicted})
+    assert app.correct("table").exit_code == 0
+    text = app.read("AGENTS.md")
+    assert text.startswith("When you are corrected")
+    assert ("Name things plainly" in text, "=======" in text) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -111,3 +111,22 @@ def test_each_rule_keeps_the_scope_of_its_file_and_section():
         "In `*.ts`, `*.tsx`, `ui/**`: Never nest.",
         "Never rush.",
     }
+
+
+def test_eslint_enforces_what_cites_it_and_a_permission_enforces_nothing(repo):
+    repo.write(
+        {
+            "AGENTS.md": "# Style\n\n- Never log (`no-console`)\n- Format with ruff\n",
+            ".eslintrc.json": '{"rules": {"no-console": ["error"]}}',
+            ".github/workflows/agent.yml": "allowed: Bash(ruff:*)\n",
+        }
+    )
+    rows = json.loads(repo.correct("table", "--audit", "--format", "json").stdout)["rules"]
+    assert [row["enforced_by"] for row in rows] == ["ESLint's no-console, in .eslintrc.json", None]
+
+
+def test_a_long_list_of_judgement_calls_is_cut_short_but_for_the_stale(repo):
+    rules = "".join(f"- Keep part {n} short.\n" for n in range(40))
+    repo.write({"AGENTS.md": f"# Style\n\n{rules}- Always read `app/gone.py`.\n", "app/a.py": ""})
+    text = repo.correct("table", "--audit").stdout
+    assert ("and 25 more" in text, "app/gone.py" in text, "part 39" in text) == (True, True, False)

@@ -1,6 +1,7 @@
 """Prose that names code becomes a rule. A wrong rule is worse than none.
 
 wording -> claims (by the grammar) -> rules, with names from the offence and the codebase.
+Where no form fits, the offending line gives the gist.
 """
 
 import re
@@ -8,13 +9,16 @@ from dataclasses import replace
 
 from correct.classes.advice.claims import Claim, read_claims
 from correct.classes.advice.codebase import Codebase, codebase_of
+from correct.classes.advice.eslint import cited_eslint_rule
+from correct.classes.advice.gist import gist_of
 from correct.classes.advice.offence import Offence
 from correct.classes.advice.rules import Drafter
-from correct.classes.advice.wording import read_wording
+from correct.classes.advice.wording import Wording, read_wording
 from correct.git.snapshots import Snapshot
 from correct.records.example import Example
 from correct.records.rule import Rule
 from correct.scan.engine import evaluate
+from correct.syntax.languages import family_of
 
 STRAY_USES = 3  # so few that they are other cases of the mistake, and not a custom
 LONGEST_INSTEAD = 300
@@ -22,11 +26,21 @@ LONGEST_INSTEAD = 300
 
 def rule_from(text: str, snapshot: Snapshot, example: Example | None = None) -> Rule | None:
     """The check that the words ask for, or None where they are a judgement call or unclear."""
-    claims = read_claims(read_wording(text))
-    if not claims and (example is None or example.after is None):
+    wording = read_wording(text)
+    claims = read_claims(wording)
+    if not claims and example is None:
+        return None
+    if example is None and cited_eslint_rule(text, snapshot):
         return None
     codebase = codebase_of(snapshot)
-    offence = Offence(example, codebase)
+    for language in [family_of(example.path)] if example else codebase.languages:
+        offence = Offence(example, codebase, language)
+        if rule := _stated(claims, offence, codebase) or _implied(wording, offence, codebase):
+            return replace(rule, instead=rule.instead or _own_words(text))
+    return None
+
+
+def _stated(claims: list[Claim], offence: Offence, codebase: Codebase) -> Rule | None:
     for said in claims or filter(None, [offence.change()]):
         claim = said if said.wrong else offence.completed(said)
         rule = Drafter(codebase, offence).rule(claim) if claim else None
@@ -34,7 +48,16 @@ def rule_from(text: str, snapshot: Snapshot, example: Example | None = None) -> 
             # Only words that name the mistake or say "always", and not "here", overrule the code.
             certain = claims and (said.wrong or said.always) and "local" not in said.marks
             if certain or _fits_custom(rule, claim, codebase, STRAY_USES if claims else 0):
-                return replace(rule, instead=rule.instead or _own_words(text))
+                return rule
+    return None
+
+
+def _implied(wording: Wording, offence: Offence, codebase: Codebase) -> Rule | None:
+    """A gist is less sure than a form, so it never overrules the code."""
+    for claim in gist_of(wording, offence, codebase) if offence.code else ():
+        rule = Drafter(codebase, offence).rule(claim)
+        if rule and _fits_custom(rule, claim, codebase, STRAY_USES):
+            return rule
     return None
 
 

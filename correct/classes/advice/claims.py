@@ -15,13 +15,14 @@ from correct.classes.advice.grammar import (
     EXCEPTION,
     IDIOM_PATTERNS,
     LEAD_IN,
+    NAMES_CODE,
     PATTERNS,
     PLACE_NOUN,
     PLACES,
     QUALIFIER,
     SEPARATOR,
 )
-from correct.classes.advice.wording import Wording
+from correct.classes.advice.wording import MARK, Wording
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Claim:
     places: tuple[str, ...] = ()  # where it holds
     within: tuple[tuple[str, ...], ...] = ()  # the places of the headings above it, outermost first
     owner: tuple[str, ...] = ()  # where it does not
-    marks: frozenset[str] = frozenset()  # "local", "direct", "in_async", "at_load"
+    marks: frozenset[str] = frozenset()  # see `_marks`, and the groups of QUALIFIER
     always: bool = False
 
 
@@ -114,8 +115,17 @@ def _from(form: str, match: re.Match[str], wording: Wording) -> Claim:
         keyword=wording.restore(said.get("keyword", "")),
         places=_places(said.get("places", ""), wording),
         owner=_places(said.get("owner", ""), wording),
-        marks=frozenset({"local"} if " here" in match[0] else ()),
+        marks=frozenset(_marks(match[0], said)),
     )
+
+
+def _marks(words: str, said: dict[str, str]) -> Iterator[str]:
+    if " here" in words:
+        yield "local"
+    if MARK in said.get("keyword", ""):
+        yield "quoted"
+    if MARK not in said.get("wrong", "") and not NAMES_CODE.search(words):
+        yield "plain"  # nothing says that the word is code
 
 
 def _qualified(claim: Claim, rest: str, wording: Wording) -> Claim | None:

@@ -9,15 +9,23 @@ from itertools import islice
 
 from ast_grep_py import SgNode
 
-from correct.classes.advice.stdlib import POSITIONS, in_stdlib, is_builtin, spelled_out
+from correct.classes.advice.stdlib import (
+    COMMON_KEYWORDS,
+    POSITIONS,
+    in_stdlib,
+    is_builtin,
+    spelled_out,
+)
 from correct.git.snapshots import Snapshot
 from correct.roles import role_of
+from correct.syntax.languages import family_of
 from correct.syntax.layout import Layout, is_python
 from correct.syntax.names import Module, split_chain
 from correct.syntax.signatures import signature_of
 from correct.syntax.source import Source, UnreadableError
 
 DOTTED = re.compile(r"\.?[^\W\d]\w*(\.[^\W\d]\w*)*")
+SCRIPTS = ("typescript", "javascript")
 FILES_SAMPLED = 25  # enough to learn how a name is spelled
 
 
@@ -31,7 +39,22 @@ class Codebase:
 
     @cached_property
     def texts(self) -> dict[str, str]:
-        paths = sorted(filter(is_python, self.snapshot.paths))
+        return self._read(sorted(filter(is_python, self.snapshot.paths)))
+
+    @cached_property
+    def scripts(self) -> dict[str, str]:
+        """The same for JavaScript and TypeScript."""
+        paths = (path for path in self.snapshot.paths if family_of(path) in SCRIPTS)
+        return self._read(sorted(path for path in paths if role_of(path) != "foreign"))
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """What a rule that shows no code may be about, the commonest first."""
+        counts = Counter(family_of(p) for p in self.snapshot.paths if role_of(p) != "foreign")
+        present = ("python", *filter(counts.get, SCRIPTS))
+        return sorted(present, key=counts.__getitem__, reverse=True)
+
+    def _read(self, paths: list[str]) -> dict[str, str]:
         contents = self.snapshot.read_many(paths)
         return {p: c.decode("utf-8-sig", "replace") for p, c in zip(paths, contents, strict=True)}
 
@@ -100,6 +123,14 @@ class Codebase:
         is_function = defined and defined[1].kind() == "function_definition"
         words = signature_of(defined[1].text()).positional if defined and is_function else ()
         return POSITIONS.get(name) or {word: place for place, word in enumerate(words, 1)}
+
+    def takes(self, name: str, keyword: str) -> bool:
+        """Whether an ordinary word is known to be a parameter, which "needs a test" is not."""
+        if keyword in COMMON_KEYWORDS or keyword in self.positions(name):
+            return True
+        word = re.escape(name.rpartition(".")[2])
+        given = re.compile(rf"\b{word}\((?:[^()]|\([^()]*\))*?\b{re.escape(keyword)}\b *[=:]")
+        return any(given.search(self.texts[path]) for path in self.holding(keyword, r"\b{} *[=:]"))
 
 
 @lru_cache(maxsize=1)

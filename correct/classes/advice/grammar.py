@@ -44,7 +44,10 @@ FORMS = (
     ("import", r"NEVER import(?:ing)? (?:anything )?(?:from )?WRONG(?: from PLACES)?"),
     ("import", r"PLACES NEVER (?:imports?(?: anything)?(?: from)?|depends? on) WRONG"),
     ("import", r"only OWNER (?:may |can |should )?imports? WRONG"),
-    ("length", r"(?:max(?:imum)? )?line[ -]length:? (?:is |of )?(?P<wrong>\d{2,3})(?: c[ho]\w+)?"),
+    (
+        "length",
+        r"(?:max(?:imum)? )?line[ -]length:? (?:is |of )?(?P<wrong>\d{2,3})(?: c[ho]\w+)?(?: max)?",
+    ),
     ("defer", r"import WRONG (?:lazily|inside (?:of )?functions?)"),
     ("keyword", r"NEVER USE WRONG without (?:PASS )?KEYWORD"),
     ("keyword", r"PASS KEYWORD (?:to|on|for|in|with|when USE) (?:every |all )?WRONG"),
@@ -121,6 +124,9 @@ EXCEPTION = re.compile(
     r"\b(?:unless|except|only (?:when|if|for)|(?:where|when|if) possible|never ?mind)\b"
     r"|^(?:only )?exceptions?$|\b(?:is|are|it's) (?:fine|ok|okay|appropriate|acceptable|allowed)\b",
     re.IGNORECASE,
+)
+NAMES_CODE = re.compile(
+    r"\b(?:us(?:e[sd]?|ing)|import(?:s|ing)?|module|library|package)\b", re.IGNORECASE
 )
 ABOUT_TESTS = re.compile(r"(?:\w+ )?test(?:s|ing)", re.IGNORECASE)
 

@@ -9,10 +9,15 @@ class Idiom(NamedTuple):
     instead: str
     spares_tests: bool = False
     check: tuple[str, dict[str, Any]] | None = None  # a kind and its options, where ruff has none
+    language: str = "python"
 
 
-def _pattern(rule: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    return "pattern", {"language": "python", "rule": rule}
+def _pattern(rule: dict[str, Any], language: str = "python") -> tuple[str, dict[str, Any]]:
+    return "pattern", {"language": language, "rule": rule}
+
+
+def _typescript(wording: str, says: str, instead: str, rule: dict[str, Any]) -> Idiom:
+    return Idiom(wording, says, instead, check=_pattern(rule, "typescript"), language="typescript")
 
 
 PATH_ALGEBRA = ("join", "split", "splitext", "basename", "dirname")
@@ -118,5 +123,29 @@ IDIOMS = {
         "Paths are built and taken apart with `pathlib` here.",
         "Use `pathlib.Path` and its methods.",
         check=("use", {"name": [f"os.path.{each}" for each in PATH_ALGEBRA]}),
+    ),
+    "no-as-any": _typescript(
+        r"BAN(?:as any(?: casts?)?|casts? to any)|NEVER cast(?:ing)? (?:to|as) any",
+        "`as any` turns the type checker off.",
+        "Narrow the value, or cast it to its real type.",
+        {"pattern": "$VALUE as any"},
+    ),
+    "no-any": _typescript(
+        r"BAN(?:any(?: types?)?)",
+        "`any` turns the type checker off.",
+        "Give the real type, or `unknown`.",
+        {"kind": "predefined_type", "regex": "^any$"},
+    ),
+    "no-non-null-assertions": _typescript(
+        r"BAN(?:non-null assertions?)",
+        "`!` hides a value that may be missing.",
+        "Test the value, or use `?.`.",
+        {"kind": "non_null_expression"},
+    ),
+    "no-ts-ignore": _typescript(
+        r"BAN(?:// ?)?@?ts-ignore(?: comments?)?",
+        "`@ts-ignore` hides every error on its line.",
+        "Mend the types.",
+        {"kind": "comment", "regex": r"^/[/*]+\s*@ts-ignore"},
     ),
 }

@@ -1,5 +1,6 @@
 """What the offending code, and its correction if there is one, add to the words."""
 
+import re
 from dataclasses import dataclass, replace
 
 from correct.classes.advice.claims import Claim
@@ -7,13 +8,13 @@ from correct.classes.advice.codebase import Codebase, meanings_in, name_of
 from correct.classes.advice.stdlib import BANNABLE_BUILTINS, is_builtin
 from correct.records.example import Example, Lines, lines_of
 from correct.syntax.calls import Call
-from correct.syntax.languages import language_of
-from correct.syntax.layout import is_python
+from correct.syntax.layout import is_python, within
 from correct.syntax.names import Module
-from correct.syntax.source import Source
+from correct.syntax.source import Source, line_of
 
 # Those whose grammar has a `call_expression` with a `function`.
-CALL_LANGUAGES = ("javascript", "jsx", "typescript", "tsx", "go", "rust", "c", "cpp")
+CALL_LANGUAGES = ("javascript", "typescript", "go", "rust", "c", "cpp")
+PRINTERS = ("print", "console.log")  # a logger stands in for them
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,12 @@ class Used:
 
 
 class Offence:
-    def __init__(self, example: Example | None, codebase: Codebase) -> None:
+    def __init__(self, example: Example | None, codebase: Codebase, language: str) -> None:
         self._codebase = codebase
         self._module: Module | None = None
         self.code = lines_of(example.before, example.lines) if example else ""
-        language = language_of(example.path, "") if example else ""
+        self.path = example.path if example else ""
+        self._lines = example.lines if example else None
         self.other_language = language if language in CALL_LANGUAGES else ""
         self.before: list[Used] = []
         self.after: list[Used] | None = None
@@ -47,13 +49,44 @@ class Offence:
     def resolve(self, written: str) -> str | None:
         """A name as the offending code means it, or else as the repository does."""
         names = {each.name for each in self.before}
-        if written in names:
+        if written in names or self.other_language:
             return written
         meanings = meanings_in(self._module, written) if self._module else set()
         for candidates in (meanings, {name for name in names if name.endswith(f".{written}")}):
             if len(candidates) == 1 and not is_builtin(written):
                 return candidates.pop()
         return self._codebase.resolve(written)
+
+    def calls(self, written: str, *, as_code: bool) -> bool:
+        """Whether the offending code calls this. An ordinary word has to be the whole name."""
+        if self.other_language:
+            call = re.search(rf"(?<![\w.]){re.escape(written)}\(", self.code)
+            return bool(as_code and written and call)
+        names = {each.name for each in self.before}
+        return written in names or (as_code and bool(names) and self.resolve(written) in names)
+
+    def could_call(self, written: str) -> bool:
+        return bool(written and self.resolve(written))
+
+    def lacks(self, callee: str, written: str) -> bool:
+        """Whether a word is a keyword that the offending call could be given, and is not."""
+        keyword, sign, _ = written.partition("=")
+        name = self.resolve(callee) or ""
+        calls = (each.call for each in self.before if each.name == name)
+        is_absent = keyword.isidentifier() and any(keyword not in each.keywords for each in calls)
+        return is_absent and (bool(sign) or self._codebase.takes(name, keyword))
+
+    def imports(self, written: str) -> bool:
+        if self.other_language:
+            return is_imported(written, self.code)
+        if not self._module or not self._lines:
+            return False
+        first, last = self._lines
+        on_line = (e for e in self._module.imports if first <= line_of(e.statement) <= last)
+        return any(within(each.loads, written) and not self._is_home(written) for each in on_line)
+
+    def _is_home(self, module: str) -> bool:
+        return self._module is not None and within(self._module.name, module)
 
     def completed(self, claim: Claim) -> Claim | None:
         """A claim that names only the right way, with the wrong way taken from the code."""
@@ -65,7 +98,7 @@ class Offence:
                 replace(claim, form=change.form, wrong=change.wrong) if change and agrees else None
             )
         if form == "ban":
-            names = self._replaced_by(claim.right)
+            names = self.replaced_by(claim.right)
         else:
             keyword = claim.keyword.partition("=")[0]
             names = {
@@ -95,7 +128,7 @@ class Offence:
                 claims.append(Claim("await", (name,)))
         return claims[0] if len(claims) == 1 else None
 
-    def _replaced_by(self, right: str) -> set[str]:
+    def replaced_by(self, right: str) -> set[str]:
         """The calls that a helper stands in for: those that it makes itself, or is named after."""
         helper = right.partition("(")[0]
         words = set(helper.rpartition(".")[2].lower().split("_"))
@@ -104,7 +137,9 @@ class Offence:
             _, node, path = defined
             lines = (node.range().start.line + 1, node.range().end.line + 1)
             inside = {each.name for each in self._calls(self._codebase.module(path), lines)}
-        return {
+        is_logger = re.search(r"\blog(?:ger|ging)?\.", helper.lower())
+        printers = {each for each in PRINTERS if is_logger and self.calls(each, as_code=True)}
+        return printers | {
             each.name
             for each in self.before
             if (each.name in inside or each.name.rpartition(".")[2].lower() in words)
@@ -127,6 +162,11 @@ class Offence:
         if local and not local.startswith("*."):
             return local
         return self._codebase.resolve(written) or local
+
+
+def is_imported(module: str, script: str) -> bool:
+    source = rf"""\b(?:from|import|require)[ (]*["']{re.escape(module)}["'/]"""
+    return module in script and re.search(source, script) is not None
 
 
 def _same_remedy(claim: Claim, change: Claim) -> bool:

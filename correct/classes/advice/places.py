@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from correct.classes.advice.claims import Claim
-from correct.classes.advice.codebase import Codebase
+from correct.classes.advice.codebase import SCRIPTS, Codebase
 from correct.roles import TEST_GLOBS, role_of
 
 TEST_WORDS = ("test", "tests")
 NOT_TEST_WORDS = ("production", "library", "application", "non-test")
+SCRIPT_TESTS = ("*.test.*", "*.spec.*", "__tests__/", "test/", "tests/")
 NOT_SHIPPED = re.compile(r"(?:\.[^/]+|docs?(?:_\w+)?|examples?|scripts|benchmarks?)/")
 
 
@@ -20,19 +21,23 @@ class Scope:
     exclude: tuple[str, ...] = ()
 
 
-def scope_of(claim: Claim, codebase: Codebase) -> Scope | None:
+def scope_of(claim: Claim, codebase: Codebase, language: str) -> Scope | None:
     """None when a place cannot be found: a rule for the wrong files is a wrong rule."""
     paths: list[str] = []
     exclude: list[str] = []
+    files = codebase.scripts if language in SCRIPTS else codebase.texts
     for places in filter(None, (*claim.within, claim.places)):
         if all(place.lower() in NOT_TEST_WORDS for place in places):
-            beside = (top[0] for top in map(NOT_SHIPPED.match, codebase.texts) if top)
-            exclude += [*_tests(codebase, ""), *(f"{top}**" for top in dict.fromkeys(beside))]
+            beside = (top[0] for top in map(NOT_SHIPPED.match, files) if top)
+            exclude += [
+                *_tests(codebase, "", language),
+                *(f"{top}**" for top in dict.fromkeys(beside)),
+            ]
         elif paths and all(place.startswith("this") for place in places):
             continue  # "this folder", in an instruction file of that folder
-        elif not (paths := _globs(places, codebase, paths)):
+        elif not (paths := _globs(places, codebase, paths, language)):
             return None
-    owners = _globs(claim.owner, codebase, [])
+    owners = _globs(claim.owner, codebase, [], language)
     return None if claim.owner and not owners else Scope(tuple(paths), (*exclude, *owners))
 
 
@@ -59,12 +64,14 @@ def module_at(written: str, codebase: Codebase) -> str | None:
     return codebase.layout.module_of(place) if place in codebase.texts else None
 
 
-def _globs(places: Sequence[str], codebase: Codebase, outer: Sequence[str]) -> list[str]:
+def _globs(
+    places: Sequence[str], codebase: Codebase, outer: Sequence[str], language: str
+) -> list[str]:
     top = outer[0].removesuffix("**") if len(outer) == 1 and outer[0].endswith("/**") else ""
     globs: list[str] = []
     for place in places:
         if place.lower() in TEST_WORDS:
-            globs += outer if role_of(top) == "test" else _tests(codebase, top)
+            globs += outer if role_of(top) == "test" else _tests(codebase, top, language)
         elif "*" in place.removesuffix(".*"):
             globs.append(place)
         elif found := find_place(place, codebase, top):
@@ -80,8 +87,9 @@ def anchored(path: str) -> str:
     return escaped if "/" in path else f"/{escaped}"
 
 
-def _tests(codebase: Codebase, top: str) -> list[str]:
+def _tests(codebase: Codebase, top: str, language: str) -> list[str]:
     tests = (path for path in codebase.texts if path.startswith(top) and role_of(path) == "test")
-    if all(path.startswith(f"{top}tests/") for path in tests):
+    if not language and all(path.startswith(f"{top}tests/") for path in tests):
         return [f"{top}tests/**"]
-    return [posixpath.join(top, "**", each) if top else each for each in TEST_GLOBS]
+    globs = {"": TEST_GLOBS, "go": ("*_test.go",)}.get(language, SCRIPT_TESTS)
+    return [posixpath.join(top, "**", each) if top else each for each in globs]

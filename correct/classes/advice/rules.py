@@ -7,6 +7,7 @@ from typing import Any
 
 from correct.classes.advice.claims import Claim
 from correct.classes.advice.codebase import DOTTED, Codebase
+from correct.classes.advice.foreign import foreign_rule
 from correct.classes.advice.idioms import IDIOMS
 from correct.classes.advice.offence import Offence
 from correct.classes.advice.places import anchored, module_at, scope_of
@@ -32,7 +33,8 @@ class Drafter:
         self._offence = offence
 
     def rule(self, claim: Claim) -> Rule | None:
-        claim = self._restated(claim)
+        language = self._offence.other_language
+        claim = claim if language else self._restated(claim)
         build = {
             "idiom": self._idiom,
             "length": self._length,
@@ -40,10 +42,11 @@ class Drafter:
             "import": self._import,
             "keyword": self._keyword,
         }.get(claim.form, self._handling)
-        rule = build(claim)
-        if rule is None or (scope := scope_of(claim, self._codebase)) is None:
+        is_foreign = language and claim.form != "idiom"
+        rule = foreign_rule(claim, self._offence, self._codebase) if is_foreign else build(claim)
+        if rule is None or (scope := scope_of(claim, self._codebase, language)) is None:
             return None
-        exclude = (*scope.exclude, *self._owners(claim))
+        exclude = (*scope.exclude, *(rule.exclude if language else self._owners(claim)))
         # A text rule reads any file, so it keeps its own suffixes inside the folders named.
         joined = (
             f"{each}/{own}" if each.endswith("**") else each
@@ -88,7 +91,9 @@ class Drafter:
             rule = Rule(claim.wrong[0], idiom.check[0], idiom.says, idiom.instead, idiom.check[1])
         else:
             rule = _rule("ruff", {"code": claim.wrong[0]}, idiom.says, idiom.instead)
-        return rule if self._codebase.texts and "in_async" not in claim.marks else None
+        fits = idiom.language == (self._offence.other_language or "python")
+        has_code = self._offence.other_language or self._codebase.texts
+        return rule if fits and has_code and "in_async" not in claim.marks else None
 
     def _length(self, claim: Claim) -> Rule | None:
         options = {"matches": rf"(?m)(?<=^.{{{claim.wrong[0]}}}).+"}
@@ -99,8 +104,6 @@ class Drafter:
     def _ban(self, claim: Claim) -> Rule | None:
         if all(map(MARKER_COMMENT.fullmatch, claim.wrong)):
             return _comment_ban(claim.wrong)
-        if language := self._offence.other_language:
-            return self._foreign_ban(claim, language)
         arguments = {_split(each)[1] for each in claim.wrong} - {"", _split(claim.right)[1]}
         specific = [each for each in arguments if not PLACEHOLDERS.fullmatch(each)]
         flag = FLAG.fullmatch(specific[0]) if specific and len(claim.wrong) == 1 else None
@@ -111,7 +114,9 @@ class Drafter:
             return None
         instead = self._advice(claim.right)
         if all(not is_builtin(n) and self._codebase.is_top_module(n) for n in names):
-            return self._import(claim) if "in_async" not in claim.marks else None
+            # "No tests" and "don't add logging" are not about the modules of those names.
+            is_meant = claim.right or "plain" not in claim.marks
+            return self._import(claim) if is_meant and "in_async" not in claim.marks else None
         options: dict[str, Any] = {"name": _one_or_list(names)}
         if "in_async" in claim.marks:
             options["in_async"] = True
@@ -121,19 +126,6 @@ class Drafter:
         if flag:
             options["argument"] = {"keyword": flag[1], "matches": f"^{flag[2]}$"}
         return replace(rule, id=slug(rule.id, flag[1]), options=options) if flag else rule
-
-    def _foreign_ban(self, claim: Claim, language: str) -> Rule | None:
-        """Outside Python no name is resolved, so the offending line must hold the very call."""
-        callee = _split(claim.wrong[0])[0]
-        if not DOTTED.fullmatch(callee) or f"{callee}(" not in self._offence.code or claim.marks:
-            return None
-        call = {
-            "kind": "call_expression",
-            "has": {"field": "function", "regex": f"^{re.escape(callee)}$"},
-        }
-        instead = f"Use `{claim.right}`." if claim.right else ""
-        options = {"language": language, "rule": call}
-        return Rule(slug("no", callee), "pattern", f"Do not use `{callee}`.", instead, options)
 
     def _import(self, claim: Claim) -> Rule | None:
         modules = [self._module(each) for each in claim.wrong]
@@ -156,9 +148,8 @@ class Drafter:
             return None
         positions = self._codebase.positions(names[0])
         word = KEYWORD_SYNONYMS.get(word, word) if "tz" in positions else word
-        if not any(self._codebase.holding(word, r"\b{}\s*[=:,)]")) and not (
-            word in positions or "=" in claim.keyword or self._offence.before
-        ):
+        is_ordinary = claim.keyword.isalpha() and "quoted" not in claim.marks
+        if is_ordinary and not self._codebase.takes(names[0], word):
             return None
         form = (positions.get(word), exemption(names[0], word))
         names = [

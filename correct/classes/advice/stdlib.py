@@ -29,6 +29,8 @@ POSITIONS = {
     "urllib.request.urlopen": {"timeout": 3},
     "yaml.load": {"Loader": 2},
 }
+# Words that name a parameter wherever they are asked for.
+COMMON_KEYWORDS = ("timeout", "encoding")
 KEYWORD_SYNONYMS = {"timezone": "tz", "tzinfo": "tz"}
 BINARY_MODE = {"position": 2, "keyword": "mode", "matches": r"""^['"][rwax+]*b"""}
 

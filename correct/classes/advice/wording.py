@@ -12,11 +12,12 @@ ARGUMENTS = r"\((?:[^()]|\([^()]*\))*\)"
 CODE = re.compile(
     r"(?<!`)(?P<ticks>`+)(?!`)(?P<span>.+?)(?<!`)(?P=ticks)(?!`)"
     r"|(?<![\w.])(?!e\.g\b|i\.e\b)(?:"
-    r"(?:# ?)?type: ?ignore"
+    r"(?:# ?)?type: ?ignore|@ts-\w+"
     r"|\w+=(?:\"[^\"]*\"|'[^']*'|\w+(?:[.-]\w+)*)?"  # a keyword
-    r"|(?!and/or\b)[\w.-]+/(?:[\w*/.-]*[\w*/])?"  # a path
+    r"|(?!and/or\b)@?[\w.-]+/(?:[\w*/.-]*[\w*/])?"  # a path
     rf"|\.?[^\W\d]\w*(?:\.[^\W\d]\w*)*{ARGUMENTS}"  # a call
     r"|[^\W\d]\w*(?:\.[^\W\d]\w*)+|\w*[^\W_]_\w+"  # a dotted or snake-case name
+    r"|[a-z]{2,}(?:[A-Z][a-z]+)+\b"  # a camel-case name
     r")"
 )
 # Words that change nothing about what is asked.

@@ -37,7 +37,7 @@ def note(root: Path, text: str, options: NoteOptions) -> Noted:
         settings = load_settings(snapshot)
         evidence, check = capture(snapshot, text, options.place)
         match = match_note(evidence, check, snapshot, settings)
-        if not match.is_repeat:
+        if not match.is_repeat and not match.is_founder:
             match = with_history(match, root, options.progress)
         noted = _record(match, snapshot, settings)
         # The note is safe on disk by now, whatever becomes of the climb.
@@ -54,7 +54,8 @@ def _record(match: Match, snapshot: DiskSnapshot, settings: Settings) -> Noted:
     rule = match.rule or replace(_as_prose(match), seen=seen)
     reason = "" if match.rule else load_dismissed(snapshot, settings).get(rule.id, "")
     dismissed = "" if reason.startswith(RETIRED) else reason
-    files = findings_files(snapshot, settings, [Entry(note, rule.id, rule.seen)])
+    entries = [] if match.is_retry else [Entry(note, rule.id, rule.seen)]
+    files = findings_files(snapshot, settings, entries)
     if not match.rule and not dismissed:
         files[rule_path(settings, rule.id)] = dump_rule(rule)
     write_files(snapshot.root, files)  # first, so that a broken table cannot lose the note
@@ -71,6 +72,7 @@ def _record(match: Match, snapshot: DiskSnapshot, settings: Settings) -> Noted:
         rule,
         seen=times_seen(snapshot, settings, [rule])[rule.id],
         is_repeat=match.is_repeat,
+        is_retry=match.is_retry,
         earlier=[each for each in earlier if each.site.path != rule_path(settings, rule.id)],
         written=[*files, *table],
         is_enforced=is_enforced(snapshot),

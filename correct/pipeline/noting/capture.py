@@ -4,10 +4,12 @@ import os
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 
 from correct.classes.advice import rule_from
 from correct.errors import CorrectError
+from correct.git.changes import commit_of, current_branch
 from correct.git.snapshots import DiskSnapshot
 from correct.lines import one_line
 from correct.records.evidence import Evidence, Site
@@ -16,8 +18,9 @@ from correct.records.rule import Rule
 from correct.redaction import redact
 from correct.remedies.trimming import trimmed
 from correct.scan.engine import evaluate
+from correct.syntax.languages import PLAIN, language_of
 from correct.syntax.layout import Layout, is_python
-from correct.syntax.source import decode
+from correct.syntax.source import Source, decode, line_of
 
 PLACE = re.compile(r"(.+?)(?::(\d{1,9})(?:-(\d{1,9})|:\d+)?:?)?", re.DOTALL)
 MAX_TEXT = 1000  # characters: each rule is loaded into every session of every agent
@@ -36,15 +39,24 @@ def capture(snapshot: DiskSnapshot, text: str, place: str | None) -> tuple[Evide
         findings = evaluate(snapshot, [check], paths=[path]).findings
         whole = replace(whole, lines=(findings[0].line, findings[0].end_line)) if findings else None
     lines = whole.lines if whole and whole.lines else lines
+    today, example = datetime.now(UTC).date().isoformat(), _cut_down(whole) if whole else None
+    # The same words on the same code are one incident.
+    about = (example.before, example.lines) if example else (lines, today, *_head(snapshot.root))
+    occasion = sha256(ascii((words, path, about)).encode()).hexdigest()[:12]
     evidence = Evidence(
         source="note",
-        date=datetime.now(UTC).date().isoformat(),
+        date=today,
         site=Site(None, path, lines[0] if lines else 0),
-        occasions=frozenset({f"note:{os.urandom(6).hex()}"}),
+        occasions=frozenset({f"note:{occasion}"}),
         text=words,
-        example=_cut_down(whole) if whole else None,
+        example=example,
     )
     return evidence, check
+
+
+def _head(root: Path) -> tuple[str, str | None]:
+    """What stands in for the code of a note that shows none."""
+    return current_branch(root), commit_of(root, "HEAD")
 
 
 def _words(text: str) -> str:
@@ -88,8 +100,26 @@ def _cut_down(example: Example) -> Example | None:
     short = trimmed(example)
     if short.lines and len(short.before) > (MAX_CODE if is_python(short.path) else MAX_CODE / 10):
         first, last = short.lines
-        start = max(first - LINES_AROUND, 1)
-        code = lines_of(short.before, (start, last + LINES_AROUND)) + "\n"
+        around = (max(first - LINES_AROUND, 1), last + LINES_AROUND)
+        start, end = _whole_statement(short, short.lines) or around
+        code = lines_of(short.before, (start, end)) + "\n"
         short = replace(short, before=code, lines=(first - start + 1, last - start + 1))
     fits = short.lines and len(short.before) <= MAX_CODE
     return replace(short, before=redact(short.before)) if fits else None
+
+
+def _whole_statement(example: Example, site: Lines) -> Lines | None:
+    """The most code around a site that is short and parses by itself, as a proof needs."""
+    language = language_of(example.path, example.before)
+    if language in (PLAIN, "python"):
+        return None
+    source = Source(example.path, example.before, language)
+    line = source.lines[site[0] - 1]
+    node = source.node_at(source.offset(site[0], len(line) - len(line.lstrip()) + 1))
+    spans = ((line_of(each), each.range().end.line + 1) for each in (node, *node.ancestors()))
+    for first, last in reversed(dict.fromkeys(spans)):
+        code = lines_of(example.before, (first, last))
+        is_short = site[1] <= last and len(code) <= MAX_CODE / 10
+        if is_short and not Source(example.path, code, language).errors:
+            return first, last
+    return None

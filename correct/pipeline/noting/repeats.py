@@ -21,11 +21,12 @@ from correct.records.rule import Rule
 from correct.rulebook.findings import read_entries
 from correct.rulebook.ids import slug
 from correct.rulebook.rules import load_rules, rule_path
-from correct.rulebook.subjects import listed, overlaps, subjects
+from correct.rulebook.subjects import NAME_KEYS, listed, overlaps, subjects
 from correct.settings import Settings
 from correct.syntax.markdown import CODE_SPAN
 
 ID_WORDS = 6
+REPLAYED = (*NAME_KEYS, "pattern")  # the kinds whose words say what they ban
 RECENT_COMMITS = 1000
 
 
@@ -35,27 +36,32 @@ class Match:
     mistake: MistakeClass  # the note, with all that it repeats
     check: Rule | None  # what this note alone asks for
     rule: Rule | None = None  # the rule in the table that it belongs to
+    is_retry: bool = False  # this very note is recorded already
+    is_founder: bool = False  # and its rule came of it alone
 
     @property
     def is_repeat(self) -> bool:
-        return self.rule is not None or len(self.mistake.incidents) > 1
+        return not self.is_founder and (self.rule is not None or len(self.mistake.incidents) > 1)
 
 
 def match_note(note: Evidence, check: Rule | None, snapshot: Snapshot, settings: Settings) -> Match:
     rules = load_rules(snapshot, settings)
     entries = read_entries(snapshot, settings)
+    twin = next((each for each in entries if each.evidence.occasions == note.occasions), None)
+    note = twin.evidence if twin else note
     # A rule in the table is a written rule like any other, and is grouped like one.
     stand_ins = {rule_path(settings, rule.id): rule for rule in rules}
     earlier = [
         *(_as_written(path, rule) for path, rule in stand_ins.items()),
-        *(entry.evidence for entry in entries),
+        *(entry.evidence for entry in entries if entry.evidence != note),
         *instructions.gather(snapshot, settings),
     ]
     joined = join_prose([], [*earlier, note], snapshot)
     mistake = next((each for each in joined if note in evidence_of(each)), None)
     mistake = mistake or next((each for each in joined if _belongs(note, check, each)), None)
     kin = [e for e in (evidence_of(mistake) if mistake else ()) if e != note] + [note]
-    ids = [stand_ins[each.site.path].id for each in kin if each.site.path in stand_ins]
+    ids = [twin.rule] if twin else []
+    ids += [stand_ins[each.site.path].id for each in kin if each.site.path in stand_ins]
     ids += [entry.rule for entry in entries if entry.evidence in kin]
     ids += [mistake.id] if mistake else []
     rule = _home(note, check, rules, ids)
@@ -66,9 +72,10 @@ def match_note(note: Evidence, check: Rule | None, snapshot: Snapshot, settings:
         best = replace(best, instead=note.text)  # the first to say what to do
     name = rule.id if rule else best.id if best else _unused_id(note.text, rules)
     mistake = mistake or MistakeClass(name, note.text, note.text, (), "prose")
-    return Match(
-        note, replace(mistake, id=name, rule=best, incidents=group_incidents(kin)), check, rule
-    )
+    mistake = replace(mistake, id=name, rule=best, incidents=group_incidents(kin))
+    is_alone = all(each == note or each.site.path == rule_path(settings, name) for each in kin)
+    is_own = rule and (rule.kind, rule.instead, rule.seen) == ("prose", note.text, 0)
+    return Match(note, mistake, check, rule, bool(twin), bool(twin and is_own and is_alone))
 
 
 def with_history(match: Match, root: Path, progress: Callable[[str], None]) -> Match:
@@ -105,7 +112,8 @@ def _belongs(note: Evidence, check: Rule | None, found: MistakeClass) -> bool:
 def _points_to(note: Evidence, rule: Rule) -> bool:
     """Whether the note's code breaks a rule, and its words name what the rule bans or asks for."""
     advised = (span[2] for span in CODE_SPAN.finditer(rule.instead))
-    names = listed(rule, "requires") or [*subjects(rule), *advised]
+    banned = subjects(rule) or [span[2] for span in CODE_SPAN.finditer(rule.says)]
+    names = listed(rule, "requires") or [*banned, *advised]
     cues = {word for name in names for word in re.findall(r"\w{3,}", name)}
     is_named = any(re.search(rf"\b{cue}s?\b", note.text) for cue in cues)
     return bool(is_named and note.example and replay(rule, note.example) == "caught")
@@ -125,7 +133,7 @@ def _home(
         *(rule for rule in checks_first if check and overlaps(rule, check)),
         *(rule for rule in checks_first if rule.id in ids),
         *(rule for rule in rules if rule.instead.casefold() == note.text.casefold()),
-        *(rule for rule in rules if not check and subjects(rule) and _points_to(note, rule)),
+        *(rule for rule in rules if not check and rule.kind in REPLAYED and _points_to(note, rule)),
     )
     return next(iter(candidates), None)
 

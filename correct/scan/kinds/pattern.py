@@ -11,13 +11,12 @@ from correct.records.rule import Rule
 from correct.scan.check import SourceCheck, Span, options_of
 from correct.scan.edits import splice
 from correct.scan.needs import LITERAL_WORD, RELATIONS, Need, needs_of, rarest
-from correct.syntax.languages import SUFFIXES
+from correct.syntax.languages import DIALECTS, SUFFIXES
 from correct.syntax.names import Module
 from correct.syntax.source import Source, UnreadableError, line_of
 
 KEYS = ("language", "pattern", "rule", "constraints", "utils", "replacement")
 RULE_KEYS = ("pattern", "kind", "regex", "nthChild", "range", "all", "any", "not", "matches")
-DIALECTS = {"typescript": ("tsx",), "javascript": ("jsx",)}
 VARIABLE = re.compile(r"\$(\$\$)?([A-Z_][A-Z0-9_]*)")
 
 
@@ -26,7 +25,7 @@ class Check(SourceCheck):
         super().__init__(rule)
         fields = options_of(rule, *KEYS)
         language = fields.choice("language", SUFFIXES) or "python"
-        self.languages = (language, *DIALECTS.get(language, ()))
+        self.languages = (language, *(each for each in DIALECTS if DIALECTS[each] == language))
         self.config = _config(fields)
         self.replacement = fields.get("replacement", str)
         try:
