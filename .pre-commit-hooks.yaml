@@ -1,7 +1,7 @@
 - id: correct-scan
   name: correct scan
   description: Enforce the rules that this repository learned from its own mistakes.
-  entry: correct scan --quick
+  entry: correct scan --quick --pre-commit
   args: [--] # a file's name may start with a dash
   language: python
   require_serial: true # it has its own workers

@@ -17,7 +17,7 @@ def command(dry_run: bool, requirement: str | None) -> None:
       correct init --dry-run
     """
     from correct.git.plumbing import find_root
-    from correct.pipeline.wiring import carry_out, diff_lines, plan_wiring
+    from correct.pipeline.wiring import carry_out, diff_lines, plan_wiring, sharing
     from correct.report.findings import counted, printable
     from correct.storage import locked
     from correct.wiring.origin import own_requirement
@@ -29,6 +29,7 @@ def command(dry_run: bool, requirement: str | None) -> None:
         if not dry_run:
             carry_out(plan)
     done = f"{'Would write' if dry_run else 'Wrote'} {counted(len(plan.files), 'file')}."
-    advice = "" if dry_run else " Commit them, so that everybody gets the same checks."
-    summary = f"\n{done}{advice}" if plan.files else "Nothing to change."
-    click.echo("\n".join([*diff, summary, *plan.left_to_do]))
+    summary = (
+        [f"\n{done}", *([] if dry_run else sharing(plan))] if plan.files else ["Nothing to change."]
+    )
+    click.echo("\n".join([*diff, *summary, *plan.left_to_do]))

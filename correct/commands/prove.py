@@ -40,7 +40,9 @@ def command(rules: tuple[str, ...]) -> None:
         for problem in (*each.faults, *each.doubts):
             click.echo(printable(f"   {problem}"))
     proven = sum(bool(each.caught) and not each.faults and not each.doubts for each in standings)
-    click.echo(f"{proven} of {counted(len(standings), 'rule')} proven.")
+    prose = sum(each.rule.kind == "prose" for each in standings)
+    aside = f", besides {prose:,} in prose" if prose else ""
+    click.echo(f"{proven} of {counted(len(standings) - prose, 'rule')} proven{aside}.")
     if any(each.faults for each in standings):
         sys.exit(1)
     sys.exit(2 if any(each.doubts for each in standings) else 0)

@@ -33,6 +33,7 @@ TELL_THE_AGENT = 2  # the only exit code at which Claude Code passes a hook's st
 @click.option("--fix", is_flag=True, help="Make the drop-in replacements that rules offer.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 @click.option("--debt", is_flag=True, help="Also list known debt, and waivers by expiry.")
+@click.option("--pre-commit", is_flag=True, help="Add deleted files, and leave out untracked ones.")
 @click.option("--after-edit", is_flag=True, help="Be Claude Code's hook: read its event on stdin.")
 def command(
     paths: tuple[str, ...],
@@ -44,6 +45,7 @@ def command(
     fix: bool,
     no_cache: bool,
     debt: bool,
+    pre_commit: bool,
     after_edit: bool,
 ) -> None:
     """Enforce the rules on every file that git does not ignore, or on PATHS.
@@ -72,13 +74,13 @@ def command(
     root = find_root()
     options = GateOptions(quick=quick, cache=not no_cache)
     options = replace(options, today=today.date()) if today else options
-    result = scan(root, options, paths, staged=staged, base=base)
+    result = scan(root, options, paths, staged=staged, pre_commit=pre_commit, base=base)
     if fix and result.verdict.failing:
         from correct.scan.fixing import fix_findings
 
         for path in fix_findings(root, result.settings, result.rules, result.verdict):
             click.echo(f"Fixed {_shown(root, path)}", err=True)
-        result = scan(root, options, paths, base=base)
+        result = scan(root, options, paths, pre_commit=pre_commit, base=base)
     _report(root, result, format_, options.today, debt=debt)
     sys.exit(result.verdict.exit_code)
 
@@ -93,6 +95,8 @@ def _report(root: Path, result: "Scan", format_: str, today: "date", *, debt: bo
         click.echo(as_text(result.verdict, result.rules, shown))
     else:
         click.echo(_for_programs(result, format_, today), nl=False)
+    if format_ == "github":  # a job's log shows an annotation without its file and line
+        click.echo(as_text(result.verdict, result.rules, shown), err=True)
     for notice in notices(result.verdict, today, shown):
         click.echo(notice, err=True)
 

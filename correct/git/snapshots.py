@@ -3,7 +3,7 @@
 import os
 import stat
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -86,6 +86,11 @@ class DiskSnapshot(Snapshot):
 
     def is_tracked(self, path: str) -> bool:
         return self._tags[path] != "?"
+
+    def without_untracked(self, is_kept: Callable[[str], bool]) -> "DiskSnapshot":
+        view = DiskSnapshot(self.root)
+        view._tags = {path: tag for path, tag in self._tags.items() if tag != "?" or is_kept(path)}
+        return view
 
     def read_many(self, paths: Sequence[str]) -> Iterator[bytes]:
         absent = dict.fromkeys(filter(self._is_left_out, paths))

@@ -42,3 +42,13 @@ def carry_out(plan: Plan) -> None:
         write_whole(file, data)
         if file in plan.programs:
             file.chmod(0o755)
+
+
+def sharing(plan: Plan) -> Iterator[str]:
+    """Which of the written files a commit can give to others, and which it cannot."""
+    snapshot = DiskSnapshot(plan.root)
+    paths = [os.path.relpath(file.resolve(), plan.root) for file in plan.files]
+    if shared := [path for path in paths if path in snapshot]:
+        yield f"Commit {', '.join(shared)}, so that everybody gets the same checks."
+    if private := [path for path in paths if path not in snapshot]:
+        yield f"Git does not share {', '.join(private)}, so run `correct init` in each clone."

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -20,10 +21,13 @@ class Entry(NamedTuple):
 
     @classmethod
     def of(cls, path: str, definition: str, code: str) -> "Entry":
-        code = " ".join(code.split())
-        if len(code) > MAX_CODE:
-            code = f"{code[:MAX_CODE]}...{crc32(code.encode()):08x}"
-        return cls(path, " ".join(definition.split()), code)
+        return cls(path, " ".join(definition.split()), _shortened(code))
+
+
+@lru_cache(maxsize=1)  # many findings may stand in one long statement
+def _shortened(code: str) -> str:
+    code = " ".join(code.split())
+    return f"{code[:MAX_CODE]}...{crc32(code.encode()):08x}" if len(code) > MAX_CODE else code
 
 
 Debt = Counter[Entry]  # look-alikes in one definition are counted

@@ -39,7 +39,7 @@ def waivers_in(source: Source) -> list[Waiver]:
 
 
 def _in_comment(source: Source, offset: int) -> bool:
-    if source.language in NO_COMMENT_NODES or source.is_too_large:
+    if source.language in NO_COMMENT_NODES or source.excess:
         return True
     node = source.node_at(offset)
     return any("comment" in each.kind() for each in (node, node.parent()) if each)

@@ -118,10 +118,11 @@ class Engine:
         source = module.source
         for check in self._candidates(module):
             try:
-                if check.languages and source.is_too_large:
-                    raise UnreadableError(f"it has over {MAX_PARSED_CHARACTERS:,} characters")
-                for span in dict.fromkeys(check.spans(module)):
-                    yield check.finding(source, span)
+                if check.languages and source.excess:
+                    raise UnreadableError(source.excess)
+                spans = dict.fromkeys(check.spans(module))
+                source.require_room([span.start for span in spans], "findings")
+                yield from (check.finding(source, span) for span in spans)
             except UnreadableError as error:
                 yield Unchecked(check.rule.id, source.path, error.line, str(error))
 

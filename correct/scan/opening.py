@@ -10,6 +10,7 @@ from correct.records.rule import Rule
 from correct.rulebook.rules import is_rule_file, load_rules
 from correct.settings import CONFIG, Settings, load_settings
 
+RULEBOOK_FOLDERS = ("rules", "checks", "baseline")
 MISNAMED = (".yaml", ".yml", ".json", ".tml", ".toml.txt")
 
 
@@ -37,7 +38,7 @@ def open_rulebook(root: Path, snapshot: Snapshot) -> tuple[Settings, list[Rule]]
 
 def shapes_every_verdict(settings: Settings, path: str) -> bool:
     """Whether a change to this file can make an untouched one fail."""
-    folders = tuple(f"{settings.path(each)}/" for each in ("rules", "checks", "baseline"))
+    folders = tuple(f"{settings.path(each)}/" for each in RULEBOOK_FOLDERS)
     is_settings = path == CONFIG or (path == "pyproject.toml" and settings.configured)
     return is_settings or path.startswith(folders)
 

@@ -24,7 +24,7 @@ def with_replacements(check: use.Check, module: Module, spans: Collection[Span])
     edits: list[Edit] = []
     imports, heads = set(), set()
     for node in check.violations(module):
-        target = _whole_name(node, check.names, module) if Span.of(node) in spans else None
+        target = _whole_name(node, check.spellings, module) if Span.of(node) in spans else None
         if target and (way := next(_ways_to_write(new, target, module), None)):
             edits.append((*Span.of(target)[:2], way[0]))
             imports.add(way[1])

@@ -10,7 +10,7 @@ from correct.git.snapshots import CommitSnapshot, DiskSnapshot, IndexSnapshot
 from correct.records.rule import Rule
 from correct.scan.gate import GateOptions, Verdict, run_gate
 from correct.scan.opening import open_rulebook
-from correct.scan.targets import named_paths, staged_targets
+from correct.scan.targets import named_paths, pre_commit_targets, staged_targets
 from correct.settings import Settings
 
 
@@ -26,6 +26,7 @@ def scan(
     arguments: Sequence[str] = (),
     *,
     staged: bool = False,
+    pre_commit: bool = False,
     base: str | None = None,
 ) -> Scan:
     snapshot = IndexSnapshot(root) if staged else DiskSnapshot(root)
@@ -34,6 +35,9 @@ def scan(
         options = replace(options, paths=named_paths(root, snapshot, settings, arguments))
     elif staged and base is None:
         options = replace(options, paths=staged_targets(root, settings), all_waivers=True)
+    if pre_commit and isinstance(snapshot, DiskSnapshot):
+        snapshot, paths = pre_commit_targets(snapshot, settings, options.paths or ())
+        options = replace(options, paths=paths)
     if base is None:
         return Scan(settings, rules, run_gate(snapshot, settings, rules, options))
     from correct.scan.since import run_gate_since

@@ -1,14 +1,14 @@
 """Which files a scan is asked about."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from correct.errors import CorrectError
-from correct.git.changes import staged_paths
-from correct.git.snapshots import Snapshot
-from correct.scan.opening import shapes_every_verdict
-from correct.settings import Settings
+from correct.git.changes import deleted_between, staged_paths
+from correct.git.snapshots import DiskSnapshot, Snapshot
+from correct.scan.opening import RULEBOOK_FOLDERS, shapes_every_verdict
+from correct.settings import CONFIG, Settings
 
 
 def named_paths(
@@ -31,10 +31,28 @@ def named_paths(
 def staged_targets(root: Path, settings: Settings) -> list[str] | None:
     """The files that the commit changes. None, for all, where that would be too few to trust."""
     staged = staged_paths(root)
-    renames_modules = any(p.endswith("__init__.py") and staged[p] in "AD" for p in staged)
-    if not staged or renames_modules or any(shapes_every_verdict(settings, p) for p in staged):
-        return None
-    return list(staged)
+    return list(staged) if staged and not _reaches_all(settings, staged) else None
+
+
+def pre_commit_targets(
+    snapshot: DiskSnapshot, settings: Settings, named: Sequence[str]
+) -> tuple[DiskSnapshot, list[str] | None]:
+    """pre-commit never names a deleted file, and leaves untracked ones lying in the tree."""
+    base, tip = (os.environ.get(f"PRE_COMMIT_{end}_REF") for end in ("FROM", "TO"))
+    if base and tip:
+        changes = dict.fromkeys(deleted_between(snapshot.root, base, tip), "D")
+    else:
+        changes = staged_paths(snapshot.root)
+    own = (CONFIG, *(f"{settings.path(each)}/" for each in RULEBOOK_FOLDERS))
+    asked = set(named)
+    view = snapshot.without_untracked(lambda path: path in asked or path.startswith(own))
+    paths = [*named, *(path for path, status in changes.items() if status == "D")]
+    return view, paths if paths and not _reaches_all(settings, changes) else None
+
+
+def _reaches_all(settings: Settings, changes: Mapping[str, str]) -> bool:
+    renames_modules = any(p.endswith("__init__.py") and changes[p] in "AD" for p in changes)
+    return renames_modules or any(shapes_every_verdict(settings, path) for path in changes)
 
 
 def _inside(root: Path, argument: str) -> str:

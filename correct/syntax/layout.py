@@ -30,6 +30,12 @@ class Layout:
         inside = posixpath.splitext(path[len(top) :].lstrip("/"))[0]
         return inside.removesuffix("/__init__").replace("/", ".")
 
+    def init_of(self, package: str) -> str | None:
+        """The `__init__.py` of one of the project's own packages."""
+        ending = package.replace(".", "/")
+        paths = sorted(f"{each}/__init__.py" for each in self._packages if each.endswith(ending))
+        return next((path for path in paths if self.module_of(path) == package), None)
+
     @property
     def import_roots(self) -> list[str]:
         """The folders from which the project's own packages are imported."""

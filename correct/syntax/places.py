@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ast_grep_py import SgNode
@@ -36,7 +37,7 @@ class Place(NamedTuple):
 
 def place_of(source: Source, start: int, end: int) -> Place:
     first, last = source.position(start)[0], source.position(max(start, end - 1))[0]
-    by_line = source.language in BY_LINE or source.is_too_large or source.is_too_deep(start)
+    by_line = source.language in BY_LINE or source.excess or source.is_too_deep(start)
     node = None if by_line else source.node_at(start)
     if node is None or node == source.root or "comment" in node.kind():
         return Place("", _text_around(source, start, end), first, last)
@@ -99,6 +100,7 @@ def _definition(node: SgNode) -> str:
     return ".".join(reversed([name.text() for name in names if name]))
 
 
+@lru_cache(maxsize=1)  # many findings may stand in one long statement
 def _normalised(node: SgNode) -> str:
     """The code with no body, and without what formatters change."""
     tokens = list(_tokens(node.field("definition") or node))

@@ -3,7 +3,8 @@
 import codecs
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import accumulate
 
@@ -16,6 +17,9 @@ UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 BINARY_PROBE = 8000  # git looks as far for a NUL
 MAX_DEPTH = 1000  # finding a node's ancestors takes the square of its depth
 MAX_PARSED_CHARACTERS = 5_000_000  # a tree takes about fifty times the memory of its text
+MAX_COMMENT_RUN = 5000  # at each of them, the parser reads ahead to the last
+COMMENT_RUN = r"(?m)^[ \t]*#.*\n(?:[ \t]*(?:#.*)?\n)*+"
+MAX_ON_A_LINE = 1000  # to tell where a node is, ast-grep counts along its line
 SEPARATORS = re.sub(rb"\W", b" ", bytes(range(256)))
 
 
@@ -64,6 +68,7 @@ class Source:
         self.text = text
         self.language = language
         self._children: dict[SgNode, list[SgNode]] = {}
+        self._extents: dict[SgNode, tuple[int, int]] = {}
         self._unparsed: dict[str, SgNode] = {}
         self._words: dict[str, list[SgNode]] = {}
 
@@ -75,9 +80,16 @@ class Source:
         text = decode(path, data)
         return cls(path, text, language_of(path, text))
 
-    @property
-    def is_too_large(self) -> bool:
-        return len(self.text) > MAX_PARSED_CHARACTERS
+    @cached_property
+    def excess(self) -> str:
+        """Why parsing would take too much time or memory, if it would."""
+        if len(self.text) > MAX_PARSED_CHARACTERS:
+            return f"it has over {MAX_PARSED_CHARACTERS:,} characters"
+        if self.language == "python" and self.text.count("#") > MAX_COMMENT_RUN:
+            runs = (each[0].count("\n") for each in re.finditer(COMMENT_RUN, self.text))
+            if any(lines > MAX_COMMENT_RUN for lines in runs):
+                return f"it has over {MAX_COMMENT_RUN:,} lines of comments in a row"
+        return ""
 
     @cached_property
     def root(self) -> SgNode:
@@ -117,11 +129,24 @@ class Source:
             node = nodes[-1]
             if (children := self._children.get(node)) is None:
                 children = self._children[node] = node.children()
-            index = bisect_right(children, offset, key=start_of) - 1
-            if index < 0 or children[index].range().end.index <= offset:
+            index = bisect_right(children, offset, key=lambda each: self._extent(each)[0]) - 1
+            if index < 0 or self._extent(children[index])[1] <= offset:
                 break
             nodes.append(children[index])
         return nodes
+
+    def _extent(self, node: SgNode) -> tuple[int, int]:
+        if (extent := self._extents.get(node)) is None:
+            place = node.range()
+            extent = self._extents[node] = place.start.index, place.end.index
+        return extent
+
+    def require_room(self, offsets: Collection[int], what: str) -> None:
+        """Refuse a line that is so crowded that judging it would take minutes."""
+        if len(offsets) > MAX_ON_A_LINE:
+            [(line, count)] = Counter(self.position(each)[0] for each in offsets).most_common(1)
+            if count > MAX_ON_A_LINE:
+                raise UnreadableError(f"this line has over {MAX_ON_A_LINE:,} {what}", line)
 
     def tokens(self, word: str) -> list[SgNode]:
         """Each place where a word stands as code, not in a string or a comment."""
@@ -129,7 +154,9 @@ class Source:
 
     def _mentions(self, word: str) -> list[SgNode]:
         if word not in self._words:
-            self._words[word] = [self._mention(word, offset) for offset in self.offsets(word)]
+            offsets = list(self.offsets(word))
+            self.require_room(offsets, f"uses of `{word}`")
+            self._words[word] = [self._mention(word, offset) for offset in offsets]
         return self._words[word]
 
     def _mention(self, word: str, offset: int) -> SgNode:

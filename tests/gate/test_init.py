@@ -10,7 +10,7 @@ from correct.git.snapshots import DiskSnapshot
 from correct.scan.enforcement import is_enforced
 from correct.wiring import origin
 from correct.wiring.inserts import read_yaml
-from gates import SLEEP, refusal
+from gates import ADVICE, SLEEP, refusal
 from repos import Repo
 
 CONFIG = ".pre-commit-config.yaml"
@@ -58,6 +58,34 @@ def test_the_real_pre_commit_blocks_a_partly_staged_file(gated):
     gated.write({"-a.py": ""})
     assert not commits(gated)
     assert commits(gated, "-a")
+
+
+def test_pre_commit_judges_deletions_and_leaves_untracked_files_alone(gated):
+    sides = 'source = { paths = "app/*.py", files = "stem" }\ntarget = { paths = "docs/" }\n'
+    files = {"app/cart.py": "", "docs/cart.md": "cart", "docs/other.md": "", "old.txt": ""}
+    gated.commit({CONFIG: "repos: []\n", **files})
+    gated.write({".correct/rules/docs.toml": f'kind = "sync"\n{sides}{ADVICE}'})
+    gated.correct("init")
+    gated.commit()
+    subprocess.run(["pre-commit", "install"], cwd=gated.root, capture_output=True, check=True)
+    gated.write({"scratch.py": SLEEP, "docs/draft.md": "cart", "new.txt": ""})
+    gated.git("rm", "-q", "old.txt")
+    assert commits(gated)
+    gated.git("rm", "-q", "docs/cart.md")
+    gated.git("add", "new.txt")
+    assert not commits(gated)
+    assert commits(gated, "--no-verify")
+    last = ["pre-commit", "run", "--from-ref", "HEAD~", "--to-ref", "HEAD"]
+    assert (
+        b"`cart`" in subprocess.run(last, cwd=gated.root, capture_output=True, check=False).stdout
+    )
+
+
+def test_init_says_which_files_git_will_not_share(gated):
+    gated.commit({".gitignore": ".claude/\n"})
+    said = gated.correct("init").stdout
+    assert "Commit .github/workflows/correct.yml, AGENTS.md, so" in said
+    assert f"does not share .git/hooks/pre-commit, {SETTINGS}" in said
 
 
 def test_our_manifest_is_valid():

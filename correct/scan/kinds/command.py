@@ -11,21 +11,34 @@ from correct.records.rule import Rule
 from correct.rulebook.rules import rule_path
 from correct.scan.check import ProjectCheck, Result, Unchecked, options_of
 from correct.scan.project import Project
+from correct.scan.shell import run_shell
 
 CANNOT_START = (126, 127)  # the shell's codes
 NO_SUCH_MODULE = re.compile(r"^\S*python[\d.]*: No module named ", re.MULTILINE)
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 LINES_SHOWN = 20
+SECONDS_ALLOWED = 1800
+MOST_SECONDS = 86_400
 
 
 class Check(ProjectCheck):
     def __init__(self, rule: Rule) -> None:
         super().__init__(rule)
-        self.command = options_of(rule, "run").need("run", str)
+        fields = options_of(rule, "run", "timeout")
+        self.command = fields.need("run", str)
+        given = fields.get("timeout", int)
+        self.seconds = SECONDS_ALLOWED if given is None else given
+        if not 0 < self.seconds <= MOST_SECONDS:
+            raise fields.error(f"`timeout` is in seconds, from 1 to {MOST_SECONDS:,}.")
 
     def judge(self, project: Project) -> Iterator[Result]:
         rule, path = self.rule, rule_path(project.settings, self.rule.id)
-        status, output = self._run(project)
+        try:
+            status, output = self._run(project)
+        except subprocess.TimeoutExpired:
+            why = f"`{self.command}` ran for over {self.seconds:,} s, the rule's `timeout`"
+            yield Unchecked(rule.id, path, 1, why)
+            return
         tail = "\n".join(line[:300] for line in output.strip().splitlines()[-LINES_SHOWN:])
         if status in CANNOT_START or status < 0 or (status and NO_SUCH_MODULE.search(output)):
             yield Unchecked(rule.id, path, 1, f"`{self.command}` could not run ({tail or status})")
@@ -41,14 +54,5 @@ class Check(ProjectCheck):
                 roots = [str(folder / each) for each in project.layout.import_roots]
                 inherited = filter(None, [environment.get("PYTHONPATH")])
                 environment["PYTHONPATH"] = os.pathsep.join([*roots, *inherited])
-            done = subprocess.run(
-                self.command,
-                shell=True,
-                cwd=folder,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                check=False,
-            )
-        return done.returncode, COLOUR.sub("", done.stdout.decode(errors="replace"))
+            status, output = run_shell(self.command, folder, environment, self.seconds)
+        return status, COLOUR.sub("", output)

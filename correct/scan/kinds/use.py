@@ -8,6 +8,8 @@ from ast_grep_py import SgNode
 from correct.fields import Fields
 from correct.records.rule import Rule
 from correct.scan.check import PythonCheck, options_of
+from correct.scan.exports import exported_as
+from correct.scan.project import Project
 from correct.syntax.calls import Call, call_of, enclosing_function, is_async
 from correct.syntax.layout import within
 from correct.syntax.names import Module, split_chain
@@ -77,6 +79,19 @@ class Check(PythonCheck):
             or self.in_async
         )
         self.words = {name.rpartition(".")[2] for name in self.names}
+        self.spellings = {name: name for name in self.names}
+
+    def prepare(self, project: Project) -> None:
+        for name in self.names:
+            aliases = (each for each in exported_as(name, project) if not self._is_advised(each))
+            self.spellings = dict.fromkeys(aliases, name) | self.spellings
+        self.words = {each.rpartition(".")[2] for each in self.spellings}
+        self.code = repr(self.spellings).encode()
+
+    def _is_advised(self, alias: str) -> bool:
+        """A ban may be of the inner path only, and send people to the package's own name."""
+        advice = f"{self.rule.instead} {self.replacement or ''}"
+        return not self.demands and alias.rpartition(".")[2] in re.findall(r"\w+", advice)
 
     def _positions(self, table: Fields | None, keyword: str) -> dict[str, int | None]:
         """By the last word of each name, since `open` and `read_text` differ."""
@@ -87,7 +102,8 @@ class Check(PythonCheck):
         return dict.fromkeys(words, table.get(keyword, int) if table else None)
 
     def violations(self, module: Module) -> Iterator[SgNode]:
-        uses = {node: name for name in self.names for node in module.references(name)}
+        spellings = self.spellings.items()
+        uses = {node: name for each, name in spellings for node in module.references(each)}
         yield from (node for node, name in uses.items() if self._breaks(node, name, module))
         # Nothing tells which names a star brings from a banned module, so the import is the use.
         for name in () if self.calls_only else filter(module.may_mention, self.names):

@@ -2,7 +2,7 @@ repo: local
 hooks:
   - id: @id@
     name: correct scan
-    entry: correct scan --quick --
+    entry: correct scan --quick --pre-commit --
     language: system
     require_serial: true
     always_run: true

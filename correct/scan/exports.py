@@ -1,0 +1,37 @@
+"""The other names that a package's `__init__.py` gives to something inside it."""
+
+from collections.abc import Iterator
+
+from correct.scan.project import Project
+from correct.syntax.imports import Import
+from correct.syntax.layout import within
+from correct.syntax.source import UnreadableError
+
+
+def exported_as(name: str, project: Project) -> list[str]:
+    """`shop.raw` for `shop.db.raw`. The packages that hold the name are read, innermost first."""
+    names, package = [name], name
+    while package := package.rpartition(".")[0]:
+        for each in _imports_of(package, project):
+            names += [alias for known in names for alias in _aliases(known, package, each)]
+    return list(dict.fromkeys(names))[1:]
+
+
+def _imports_of(package: str, project: Project) -> list[Import]:
+    path = project.layout.init_of(package)
+    if path is None or path not in project.snapshot:
+        return []
+    module = project.module(path, project.snapshot.read(path))
+    try:
+        return [] if module.source.excess else module.imports
+    except UnreadableError:  # the scan of that file reports it
+        return []
+
+
+def _aliases(name: str, package: str, imported: Import) -> Iterator[str]:
+    rest = name.removeprefix(imported.meaning)
+    if within(name, imported.meaning) and within(imported.meaning, package):
+        if imported.local != "*":
+            yield f"{package}.{imported.local}{rest}"
+        elif rest and not rest.startswith("._"):
+            yield f"{package}{rest}"
