@@ -38,6 +38,7 @@ class Head:
         self.modules = {self.layout.module_of(p): p for p in snapshot.paths if p.endswith(".py")}
         self._definers: dict[str, list[str]] = defaultdict(list)
         self.signatures = cache(self._signatures)
+        self.calls = cache(self._calls)
         self._functions: dict[str, list[str]] = defaultdict(list)
         for path, text in texts.items():
             if role_of(path) == "source":
@@ -61,6 +62,9 @@ class Head:
     @cached_property
     def sources(self) -> list[str]:
         return [path for path in self.texts if role_of(path) == "source"]
+
+    def _calls(self, word: str) -> bool:
+        return f"{word}(" in self._code
 
     def definers(self, word: str) -> list[str]:
         """The modules that define this name at their top level."""

@@ -71,8 +71,16 @@ def clear_ones(incidents: Sequence[list[Slip]]) -> list[list[Slip]]:
 
 def is_admitted(incidents: Sequence[Sequence[Slip]]) -> bool:
     """Whether the commits themselves call it mending. With no proof, nothing else can."""
-    admitted = sum(any(slip.motive.intent >= 0.8 for slip in each) for each in incidents)
-    return admitted >= max(2, len(incidents) / 4)
+    return _admissions(incidents) >= max(2, len(incidents) / 4)
+
+
+def candour(candidate: Shape, incidents: Sequence[Sequence[Slip]]) -> float:
+    """Less than 1 where no commit calls it mending, and the edit alone does not show it to be."""
+    return 1.0 if candidate.prior > 1 or _admissions(incidents) else 0.7
+
+
+def _admissions(incidents: Sequence[Sequence[Slip]]) -> int:
+    return sum(any(slip.motive.intent >= 0.8 for slip in each) for each in incidents)
 
 
 def reversal(candidate: Shape, incidents: int, slips: Sequence[Slip]) -> float:
@@ -89,5 +97,9 @@ def score(base: float, agreement: float, fitted: Fit | None, found: MistakeClass
         check = 0.55 * agreement
     relapse = 1.0 if found.relapses else 0.7
     check /= 1 + len(found.open) / 100
-    wanted = 0.3 if TURNED_OFF in found.guard else 0.7 if found.guard else 1.0
-    return round(base * check * relapse * wanted, 3)
+    return base * check * relapse
+
+
+def need(guard: str) -> float:
+    """From 1 down, where the project has settled the matter already."""
+    return 0.3 if TURNED_OFF in guard else 0.7 if guard else 1.0

@@ -30,6 +30,7 @@ NAMED_SUBJECT = {
 }
 NAMED_RIGHT = {"wrap", "swap", "read", "offload", "insert", "decorator", "decorator-dropped"}
 SWEEP_SITES = 12
+SAMPLES = re.compile(r"(^|/)(examples?|demos?|samples?|sandbox|benchmarks?|docs?)/.*\.py$")
 # Words by which a subject shows that its commit is about an edit of this shape.
 CUES = {
     "await": r"await|yield|coroutine",
@@ -97,8 +98,10 @@ def _weight(correction: Correction, motive: Motive, sites: int) -> float:
     if _names_the_edit(motive.commit.subject, edit):
         intent, focus = min(intent + 0.2, 1.0), max(focus, 0.7)
     weight = intent * (0.25 + 0.75 * focus)
-    if role_of(correction.change.path) == "test":
+    if role_of(correction.change.path) == "test" and edit.shape != "decorator":  # a test's marks
         weight *= 0.6
+    elif SAMPLES.search(correction.change.path):
+        weight *= 0.8
     if edit.shape == "insert" and intent < 0.8:  # most new calls are new features
         weight *= 0.3
     return weight * 0.5 if sites > SWEEP_SITES else weight

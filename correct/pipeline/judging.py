@@ -25,7 +25,8 @@ from correct.workers import in_parallel
 
 MAX_CANDIDATES = 250
 MAX_INCIDENTS = 30  # the clearest are kept
-LOWEST_SCORE = 0.25
+LOWEST_SCORE = 0.3
+LOWEST_UNCHECKED_SCORE = 0.4
 
 
 @dataclass(frozen=True)
@@ -65,12 +66,15 @@ class Judge:
         guards = Guards(self.head.snapshot)
         scored = []
         for trial, found in zip(trials, self._replayed(trials), strict=True):
-            guarded = replace(found, guard=guards.of(found.rule) if found.rule else "")
-            score = ranking.score(trial.base, trial.agreement, trial.fitted, guarded)
-            if score < LOWEST_SCORE or not (found.rule or trial.stands_unchecked):
-                self.rejected["the evidence is too weak, or the replay refutes the rule"] += 1
+            score = ranking.score(trial.base, trial.agreement, trial.fitted, found)
+            # With no rule to replay, only a relapse tells a mistake from a migration.
+            is_clear = trial.stands_unchecked and found.relapses and score >= LOWEST_UNCHECKED_SCORE
+            if is_clear or (found.rule and score >= LOWEST_SCORE):
+                guard = guards.of(found.rule) if found.rule else ""
+                score = round(score * ranking.need(guard), 3)
+                scored.append((replace(found, guard=guard, score=score), trial))
             else:
-                scored.append((replace(guarded, score=score), trial))
+                self.rejected["the evidence is too weak, or the replay refutes the rule"] += 1
         return self._distinct(scored)
 
     def _credible(self, slips: Sequence[Slip]) -> list[Trial]:
@@ -85,6 +89,7 @@ class Judge:
                 self.rejected["its edits are incidental to their commits"] += 1
             else:
                 base *= ranking.reversal(candidate, len(incidents), clear)
+                base *= ranking.candour(candidate, incidents)
                 agreement = self.vocabulary.agreement(ranking.clear_ones(incidents))
                 trials.append(Trial(candidate, incidents, base, agreement))
         return sorted(trials, key=lambda each: -each.base)[:MAX_CANDIDATES]

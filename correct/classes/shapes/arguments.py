@@ -44,7 +44,8 @@ class Keyword(CallShape):
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
-        if slip.right in DESCRIPTIVE:
+        is_data = len(slip.edit.detail) > 2 and slip.edit.detail[0] in "[{"
+        if slip.right in DESCRIPTIVE or is_data:
             return []
         # Whatever the callee, `encoding="utf-8"` mends one and the same mistake.
         idiom = [("", slip.right)] if IS_TOKEN.fullmatch(slip.edit.detail) else []

@@ -67,7 +67,8 @@ class Entry(Shape):
 
     def is_plausible(self) -> bool:
         forgotten = {s.correction.commit for s in self.slips if _was_forgotten(s, self.head)}
-        return len(forgotten) > 1 or any(each.is_cued for each in self.slips)
+        is_habit = len({each.correction.commit for each in self.slips}) > 2
+        return len(forgotten) > 1 or (is_habit and any(each.is_cued for each in self.slips))
 
     @cached_property
     def subject(self) -> str:

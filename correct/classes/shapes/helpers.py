@@ -15,7 +15,7 @@ from correct.syntax.calls import THREAD_POOLS
 CIRCUMSTANTIAL = re.compile(
     r"skip|xfail|parametri[sz]e|fixture|deprecat|patch|filterwarn|cache|overload", re.IGNORECASE
 )
-SCAFFOLD = re.compile(r"(typing|typing_extensions|pytest|unittest|mock|six)\.")
+SCAFFOLD = re.compile(r"(typing|typing_extensions|pytest|unittest|mock|(.*\.)?six)\.")
 LOG_LEVELS = {"debug", "info", "warning", "error", "exception", "critical", "log", "print"}
 
 
@@ -25,7 +25,8 @@ def _is_helper(name: str, head: Head) -> bool:
     if name.startswith("*."):
         return is_guarding(name) and head.defines_function(word) and "_" in word.strip("_")
     is_function = "." in name and word.lstrip("_")[:1].islower()
-    return is_function and word not in (*LOG_LEVELS, "warn") and head.is_alive(name)
+    is_used = head.is_alive(name) and head.calls(word)
+    return is_function and is_used and word not in (*LOG_LEVELS, "warn")
 
 
 def _is_standard(name: str) -> bool:
@@ -56,7 +57,7 @@ class Swap(CallShape):
         return [each for each in super().targets(slip) if each == slip.subject or is_general]
 
     def accepts(self, target: str, wrong: int, uses: int) -> bool:
-        return wrong <= 2 + 2 * self.commits_at(target)
+        return wrong <= self.stragglers(target)
 
     @property
     def id(self) -> str:
@@ -118,7 +119,7 @@ class Offload(CallShape):
         return "no-blocking-in-async" if is_blocking else slug("call-through", word_of(self.right))
 
     def accepts(self, target: str, wrong: int, uses: int) -> bool:
-        return wrong <= 2 + 2 * self.commits_at(target)
+        return wrong <= self.stragglers(target)
 
     def check(self, targets: Sequence[str]) -> Check:
         return (

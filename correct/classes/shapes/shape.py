@@ -13,6 +13,7 @@ from correct.rulebook.ids import short_name
 
 NEVER = sys.maxsize
 MOST_LISTED = 3
+MOST_STRAGGLERS = 15
 Check = tuple[str, dict[str, Any]]  # a rule's kind and options
 
 
@@ -86,6 +87,10 @@ class Shape(ABC):
 
     def norm_at(self, target: str) -> float:
         return self.norm
+
+    def stragglers(self, target: str) -> int:
+        """How many uses a ban may find. More show that it would flag correct code."""
+        return min(2 + 2 * self.commits_at(target), MOST_STRAGGLERS)
 
     def commits_at(self, target: str) -> int:
         return len({each.correction.commit for each, aims in self.aims.items() if target in aims})

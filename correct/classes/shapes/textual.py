@@ -46,7 +46,7 @@ class TextualSwap(TextualShape):
         return self.calls([target, self.right])
 
     def accepts(self, target: str, wrong: int, uses: int) -> bool:
-        return wrong <= 2 + 2 * self.commits_at(target)
+        return wrong <= self.stragglers(target)
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
         return f"`{self.subject}` is used where `{self.right}` is needed.", f"Use `{self.right}`."
