@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from correct.git.worktree import read_trailers
+from correct.lines import one_line
 from correct.records.evidence import Incident
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import Remedy
@@ -36,7 +37,7 @@ def landed_classes(root: Path, head: str) -> dict[str, Landed]:
 
 def commit_message(mistake: MistakeClass, remedy: Remedy) -> str:
     paragraphs = [
-        _one_line(remedy.summary),
+        one_line(remedy.summary),
         _fill(f"{mistake.mistake} {mistake.instead}"),
         _section("Evidence", _evidence(mistake.incidents)),
         _section(f"Proof, at the {remedy.level} level", remedy.proof),
@@ -60,7 +61,7 @@ def _incident(incident: Incident) -> str:
     origin = site.commit[:10] if site.commit else first.source
     place = f"{site.path}:{site.line}" if site.path else ""
     is_private = first.source == "transcript"
-    said = "" if is_private else _inert(_one_line(first.text))[:MAX_QUOTE].strip()
+    said = "" if is_private else _inert(one_line(first.text))[:MAX_QUOTE].strip()
     return " ".join(filter(None, [first.date, origin, place, said and f'"{said}"']))
 
 
@@ -71,17 +72,13 @@ def _section(title: str, items: Iterable[str]) -> str:
 
 def _fill(text: str, bullet: str = "") -> str:
     return textwrap.fill(
-        _one_line(text),
+        one_line(text),
         WIDTH,
         initial_indent=bullet,
         subsequent_indent=" " * len(bullet),
         break_long_words=False,
         break_on_hyphens=False,
     )
-
-
-def _one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def _inert(text: str) -> str:

@@ -11,7 +11,6 @@ from correct.records.rule import Rule
 from correct.rulebook.baseline import Entry
 from correct.scan.check import Span, Unchecked, finding_at
 from correct.scan.comments import waivers_in
-from correct.scan.engine import MAX_PARSED_CHARACTERS
 from correct.scan.inspection import Inspection, Violation
 from correct.scan.project import Project
 from correct.syntax.assertions import Weakness, hollow_tests
@@ -55,8 +54,8 @@ def search(project: Project, files: Mapping[str, Rule], survivors: Survivors) ->
 def _search_file(module: Module, rule: Rule, survivors: Survivors) -> Search:
     source, found = module.source, Search()
     try:
-        if len(source.text) > MAX_PARSED_CHARACTERS:
-            raise UnreadableError(f"it has over {MAX_PARSED_CHARACTERS:,} characters")
+        if source.excess:
+            raise UnreadableError(source.excess)
         # Where both apply, the static reason is the more specific.
         weak = dict(_surviving(module, survivors)) | dict(hollow_tests(module))
     except UnreadableError as error:

@@ -1,6 +1,6 @@
 """The small changes that recipes ask for. They are data: only `rewrite` loads libcst."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from ast_grep_py import SgNode
@@ -106,4 +106,6 @@ class Plan:
     tests: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     ratchet: bool = False  # the type checker's new complaints about old code are to be silenced
+    narrowed: Callable[[Collection[str]], "Plan"] | None = None  # to keep clear of these files
+    on_request: str = ""  # why it is followed only for a class that the user names
     finish: Callable[[], "Plan"] | None = None  # a last step that runs code, so only `fix` takes it

@@ -60,7 +60,12 @@ def assess(mistake_class: MistakeClass, snapshot: Snapshot, settings: Settings) 
 
 
 def plans(
-    level: str, mistake: MistakeClass, project: Project, refused: list[DeclinedError]
+    level: str,
+    mistake: MistakeClass,
+    project: Project,
+    refused: list[DeclinedError],
+    *,
+    is_named: bool = False,
 ) -> Iterator[Plan]:
     """The plan of each recipe that applies. The others' reasons are added to `refused`."""
     concerned = False
@@ -72,7 +77,9 @@ def plans(
         except UnreadableError as error:
             refused.append(DeclinedError(f"A file that matters cannot be read: {error}."))
         else:
-            if plan:
+            if plan and plan.on_request and not is_named:
+                refused.append(DeclinedError(plan.on_request))
+            elif plan:
                 concerned = True
                 yield plan
     if not concerned and not refused:

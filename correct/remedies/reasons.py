@@ -11,6 +11,11 @@ ARCHITECTURE = {
         "Owner: one function that calls `{subject}` and decides `{right}`. Move these callers to "
         "it, and have the rule name it.",
     ),
+    "flag": (
+        "Each place that runs `{subject}` writes out its own options; no helper owns them.",
+        "Owner: one function that runs `{subject}` with `{right}`, and takes the other options. "
+        "Move the callers to it.",
+    ),
     "wrap": ("Each place applies `{right}` by hand; no function of this project does it.", ""),
     "await": ("`{subject}` is the right call; only its `await` was forgotten.", ""),
     "with": (
@@ -48,6 +53,7 @@ ARCHITECTURE = {
 }
 TYPES = {
     "swap": "`{subject}` is as well typed as `{right}`, so a checker accepts both.",
+    "flag": "A command line is a list of strings, with or without `{right}`.",
     "wrap": "A value has the same type with or without `{right}`.",
     "literal": "The mistaken argument has the same type as the right one.",
     "with": "No type says that the result of `{subject}` must be entered with `with`.",

@@ -1,8 +1,11 @@
 import pytest
 
+from correct.git.snapshots import CommitSnapshot
 from correct.pipeline.fix.run import FixOptions, fix
 from correct.records.remedy import Remedy
 from correct.remedies.behaviour.isolated import isolate_regression_test
+from correct.remedies.ladder import assess
+from correct.settings import Settings
 from mistakes import Case, reasons
 
 LIMIT = "def limit(size: int | None) -> int:\n    if {}:\n        return {}\n    return size\n"
@@ -39,12 +42,26 @@ IMPURE = case("DEFAULT", "DEFAULT = 10\n")
 HEADER = "from app.a import limit\n\n\ndef test_a():\n    assert limit(1) == 1\n"
 
 
-def history(repo, assertion, *, kept):
+def audited(repo, assertion, *, kept):
     """The fix brings a test, which a later commit may drop."""
     repo.commit(IMPURE.today({"app/a.py": IMPURE.past[1], "tests/test_a.py": HEADER}))
     tests = f"{HEADER}\n\ndef test_zero():\n    {assertion}\n"
     commit = repo.commit(IMPURE.today({"tests/test_a.py": tests}))
-    audit = IMPURE.audit(repo, {"tests/test_a.py": tests if kept else HEADER}, commit)
+    return IMPURE.audit(repo, {"tests/test_a.py": tests if kept else HEADER}, commit)
+
+
+@pytest.mark.parametrize(("kept", "level"), [(True, "prose"), (False, "test")])
+def test_a_test_that_already_stands_is_no_remedy_unless_asked_for(repo, kept, level):
+    audit = audited(repo, "assert limit(0) == 0", kept=kept)
+    found = assess(audit.classes[0], CommitSnapshot(repo.root, audit.head), Settings())
+    outcome = fix(repo.root, audit, FixOptions(verify=PYTEST)).outcomes[0]
+    assert (found.level, outcome.remedy is None) == (level, kept)
+    for each in (found, outcome):
+        assert ("tests/test_a.py::test_zero, but" in reasons(each).get("test", "")) == kept
+
+
+def history(repo, assertion, *, kept):
+    audit = audited(repo, assertion, kept=kept)
     options = FixOptions(("slip",), verify=f"{PYTEST} -k 'not server'")
     return fix(repo.root, audit, options).outcomes[0]
 

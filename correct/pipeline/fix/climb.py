@@ -32,7 +32,15 @@ PROOFS: dict[str, Callable[[MistakeClass, Remedy, Bench], Remedy]] = {
 
 
 class Climb:
-    def __init__(self, mistake: MistakeClass, bench: Bench, drafter: Drafter | None = None) -> None:
+    def __init__(
+        self,
+        mistake: MistakeClass,
+        bench: Bench,
+        drafter: Drafter | None = None,
+        *,
+        is_named: bool = False,
+    ) -> None:
+        self.is_named = is_named
         self.mistake = mistake
         self.bench = bench
         self.drafter = drafter
@@ -55,7 +63,9 @@ class Climb:
     def _attempts(
         self, level: str, refused: list[DeclinedError]
     ) -> Iterator[Callable[[], Remedy | None]]:
-        for plan in ladder.plans(level, self.mistake, self.bench.project, refused):
+        for plan in ladder.plans(
+            level, self.mistake, self.bench.project, refused, is_named=self.is_named
+        ):
             yield partial(self._follow, level, plan)
         if self.drafter and level in DRAFTED_LEVELS:
             yield partial(self._ask, level, self.drafter)

@@ -55,6 +55,7 @@ def fix(
     """Only the last step, which names the branch, changes what the user sees of the repository."""
     classes = _chosen(audit, options.classes)
     limit = options.top or len(options.classes) or USUAL_TOP
+    is_named = bool(options.classes)
     result = FixResult()
     with _turn(root, progress), scratch_worktree(root, audit.head) as worktree:
         bench = Bench(worktree, options.verify, progress)
@@ -63,10 +64,9 @@ def fix(
         for mistake in classes:
             if sum(each.remedy is not None for each in result.outcomes) == limit:
                 break
-            levels, why = _open_levels(mistake, rules, landed, is_named=bool(options.classes))
-            climb = Climb(
-                _with_own_rule(sparing_foreign(mistake, bench.project), rules), bench, drafter
-            )
+            levels, why = _open_levels(mistake, rules, landed, is_named)
+            guarded = _with_own_rule(sparing_foreign(mistake, bench.project), rules)
+            climb = Climb(guarded, bench, drafter, is_named=is_named)
             try:
                 result.outcomes.append(_land(climb, levels, why, options))
             except CorrectError as error:
@@ -136,10 +136,6 @@ def _land(climb: Climb, levels: Sequence[str], why: str, options: FixOptions) ->
     if levels:
         bench.progress(f"Trying {mistake.id}")
     for remedy in climb.remedies(levels):
-        if remedy.level == "test" and not remedy.files and not options.classes:
-            why = "Its tests exist already. Name it to make them its rule."
-            del climb.refusals[remedy.level]
-            break
         try:
             return _commit(mistake, remedy, bench, options)
         except (DeclinedError, GitError) as error:

@@ -33,7 +33,13 @@ def name_tests(mistake: MistakeClass, project: Project) -> Plan | None:
     if not tests:
         raise DeclinedError("The fixes brought no test that can still be run.")
     note = "The tests came with the past fixes. They guard those sites, not new ones."
-    return Plan(f"Enforce {mistake.id} by its regression tests", tests=tests, notes=(note,))
+    return Plan(
+        f"Enforce {mistake.id} by its regression tests",
+        tests=tests,
+        notes=(note,),
+        on_request=f"Tests of past fixes still stand, such as {tests[0]}, but they guard only the "
+        "old sites. Name the class to `fix` to make them its rule.",
+    )
 
 
 def _tests_of_fixes(mistake: MistakeClass, project: Project) -> list[tuple[str, list[str], bytes]]:
