@@ -1,5 +1,12 @@
 """The `correct` command: loads only the subcommand that runs, and maps errors to exit codes."""
 
+# ruff: noqa: E402
+
+import gc
+
+# At the default of 700, collections during the imports take a tenth of a small scan.
+gc.set_threshold(50_000)
+
 import io
 import sys
 from importlib import import_module

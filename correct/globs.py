@@ -5,7 +5,8 @@ from functools import cache
 from correct.errors import CorrectError
 from correct.fields import Fields
 
-PLAIN = re.compile(r"(\.?/)?(\.?\w[\w.-]*(?:/\.?\w[\w.-]*)*)(/|/\*\*)?")
+PART = r"\.?(?:\w|\*(?!\*))(?:[\w.-]|\*(?!\*))*"
+PLAIN = re.compile(rf"(\.?/)?((?:\*\*/)?{PART}(?:/(?:\*\*/)?{PART})*)(/|/\*\*)?")
 FOREIGN = re.compile(r"\{[^{}]*,[^{}]*\}|(?<!\\)\\(\w|\*\*)")  # a shell's braces, Windows' slashes
 
 
@@ -17,7 +18,7 @@ def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     plain = [match for each in patterns if (match := PLAIN.fullmatch(each))]
     if len(plain) < len(patterns):
         return _by_pathspec(patterns)
-    # Most rules name only files and folders, and importing pathspec takes a fifth of a small scan.
+    # Few rules need more than stars, and importing pathspec takes a tenth of a small scan.
     regex = re.compile("|".join(_plain_regex(*each.groups()) for each in plain))
     return lambda path: regex.search(path) is not None
 
@@ -35,7 +36,8 @@ def globs_in(fields: Fields, key: str) -> tuple[str, ...]:
 
 def _plain_regex(top: str | None, name: str, tail: str | None) -> str:
     is_anchored = top or "/" in name or tail == "/**"
-    return ("^" if is_anchored else "(^|/)") + re.escape(name) + ("/" if tail else "(/|$)")
+    body = re.escape(name).replace(r"\*\*/", "(?:.+/)?").replace(r"\*", "[^/]*")
+    return ("^" if is_anchored else "(^|/)") + body + ("/" if tail else "(/|$)")
 
 
 def _by_pathspec(patterns: tuple[str, ...]) -> Callable[[str], bool]:

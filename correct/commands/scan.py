@@ -1,6 +1,5 @@
 import atexit
 import gc
-import json
 import os
 import sys
 from dataclasses import replace
@@ -12,6 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from correct.errors import CorrectError
+from correct.git.plumbing import find_root
+from correct.git.snapshots import DiskSnapshot, IndexSnapshot
 
 if TYPE_CHECKING:
     from datetime import date
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from correct.scan.request import Scan
 
 FORMATS = ("text", "json", "github", "sarif", "gitlab")
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
 TELL_THE_AGENT = 2  # the only exit code at which Claude Code passes a hook's stderr on
 
 
@@ -58,13 +58,7 @@ def command(
       correct scan --staged --quick
       correct scan --base origin/main --format github
     """
-    # Collections during the imports and at exit would take a tenth of a small scan.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
-    from correct.git.plumbing import find_root
-    from correct.scan.gate import GateOptions
-    from correct.scan.request import scan
-
+    atexit.register(gc.freeze)  # a collection at exit would take a twentieth of a small scan
     if after_edit:
         sys.exit(_after_edit())
     if fix and staged:
@@ -72,15 +66,19 @@ def command(
     if debt and format_ != "text":
         raise click.UsageError("--debt goes with text. JSON always has `known` and `waivers`.")
     root = find_root()
+    snapshot = IndexSnapshot(root) if staged else DiskSnapshot(root, eager=True)
+    from correct.scan.gate import GateOptions
+    from correct.scan.request import scan
+
     options = GateOptions(quick=quick, cache=not no_cache)
     options = replace(options, today=today.date()) if today else options
-    result = scan(root, options, paths, staged=staged, pre_commit=pre_commit, base=base)
+    result = scan(snapshot, options, paths, pre_commit=pre_commit, base=base)
     if fix and result.verdict.failing:
         from correct.scan.fixing import fix_findings
 
         for path in fix_findings(root, result.settings, result.rules, result.verdict):
             click.echo(f"Fixed {_shown(root, path)}", err=True)
-        result = scan(root, options, paths, pre_commit=pre_commit, base=base)
+        result = scan(DiskSnapshot(root), options, paths, pre_commit=pre_commit, base=base)
     _report(root, result, format_, options.today, debt=debt)
     sys.exit(result.verdict.exit_code)
 
@@ -102,6 +100,8 @@ def _report(root: Path, result: "Scan", format_: str, today: "date", *, debt: bo
 
 
 def _for_programs(result: "Scan", format_: str, today: "date") -> str:
+    import json
+
     from correct.report.findings_data import as_github, as_gitlab, as_json
 
     if format_ == "github":
@@ -121,7 +121,8 @@ def _shown(root: Path, path: str) -> str:
 
 def _after_edit() -> int:
     """Scan the file that the agent just wrote, if it is in a repository that has rules."""
-    from correct.git.plumbing import find_root
+    import json
+
     from correct.report.findings import as_text, notices
     from correct.scan.gate import GateOptions
     from correct.scan.opening import NoRulebookError
@@ -138,7 +139,7 @@ def _after_edit() -> int:
         return 0
     root, options = find_root(file.parent), GateOptions(quick=True, cache=True)
     try:
-        result = scan(root, options, [str(file)])
+        result = scan(DiskSnapshot(root), options, [str(file)])
     except NoRulebookError:
         return 0
     if not result.verdict.exit_code:

@@ -31,9 +31,15 @@ def merge_base(root: Path, revision: str) -> str:
 
 def staged_paths(root: Path) -> dict[str, str]:
     """Git's status letter for each path that the next commit would change."""
-    tree = commit_of(root, "HEAD") or git(root, "hash-object", "-t", "tree", "--stdin").decode()
     options = ("--cached", "--name-status", "-z", "--no-renames", "--ita-invisible-in-index")
-    fields = os.fsdecode(git(root, "diff-index", *options, tree.strip(), "--")).split("\0")
+    try:
+        listing = git(root, "diff-index", *options, "HEAD", "--")
+    except GitError:
+        if commit_of(root, "HEAD"):
+            raise
+        empty = git(root, "hash-object", "-t", "tree", "--stdin").decode().strip()
+        listing = git(root, "diff-index", *options, empty, "--")
+    fields = os.fsdecode(listing).split("\0")
     return dict(zip(fields[1::2], fields[::2], strict=False))
 
 

@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from correct.errors import CorrectError
@@ -15,23 +15,36 @@ class GitError(CorrectError):
 
 
 def git(root: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+    return start_git(root, *arguments, stdin=stdin)()
+
+
+def start_git(root: Path, *arguments: str, stdin: bytes = b"") -> Callable[[], bytes]:
+    """Git runs while the caller goes on. The function returned waits for its output."""
     try:
-        done = subprocess.run(
+        process = subprocess.Popen(
             ["git", "-C", root, *arguments],
-            input=stdin,
-            capture_output=True,
-            check=False,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             env=os.environ | ENVIRONMENT,
         )
     except FileNotFoundError as error:
         raise CorrectError("git is not on PATH. Install it.") from error
-    if done.returncode:
-        raise GitError(f"git {arguments[0]} failed: {os.fsdecode(done.stderr).strip()}")
-    return done.stdout
+
+    def output() -> bytes:
+        stdout, stderr = process.communicate(stdin)
+        if process.returncode:
+            raise GitError(f"git {arguments[0]} failed: {os.fsdecode(stderr).strip()}")
+        return stdout
+
+    return output
 
 
 def find_root(start: Path = Path()) -> Path:
     """The top of the working tree that holds `start`."""
+    is_redirected = "GIT_DIR" in os.environ or "GIT_WORK_TREE" in os.environ
+    if (start / ".git/HEAD").is_file() and not is_redirected:  # as in a hook, which must be quick
+        return start.resolve()
     try:
         return Path(os.fsdecode(git(start, "rev-parse", "--show-toplevel")).removesuffix("\n"))
     except GitError as error:

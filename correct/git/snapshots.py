@@ -4,12 +4,13 @@ import os
 import stat
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from correct.errors import CorrectError
-from correct.git.plumbing import git, read_blobs
+from correct.git.plumbing import git, read_blobs, start_git
 
+LIST_DISK = ("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 BLOBS_AT_ONCE = 500  # bounds the memory that one read takes
 
 
@@ -58,15 +59,16 @@ class DiskSnapshot(Snapshot):
 
     root: Path
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, *, eager: bool = False) -> None:
+        """`eager` has git list the files at once, while the caller does something else."""
         self.root = root
+        self._listing = start_git(root, *LIST_DISK) if eager else partial(git, root, *LIST_DISK)
         self._prefix = f"{root}/"
         self._is_file = cache(self._look_for)  # a scan of a few files need not stat the rest
 
     @cached_property
     def _tags(self) -> dict[str, str]:
-        options = ("-z", "-t", "--cached", "--others", "--exclude-standard")
-        entries = os.fsdecode(git(self.root, "ls-files", *options)).split("\0")
+        entries = os.fsdecode(self._listing()).split("\0")
         return {entry[2:]: entry[0] for entry in entries if entry}
 
     @cached_property

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 FORM = '`correct: allow RULE reason="..." until=YYYY-MM-DD by=NAME`'
 VALUE = r"""(?:"(?:\\"(?![ \t,]+\w+=)|[^"\n])*"|'[^'\n]*'|“[^”\n]*”|(?:(?!\*/|-->)[^\s,])*)"""
-FIELD = re.compile(rf"(\w+)[ \t]*=[ \t]*(?!\w+=)({VALUE})")
-WAIVER = re.compile(
-    rf"correct:[ \t]*allow\b[ \t]*(?!\w+=)(?P<rule>[\w.-]*)(?P<fields>(?:[ \t,]*{FIELD.pattern})*)"
-)
+# Compiled on first use, since most scans meet no waiver.
+FIELD = rf"(\w+)[ \t]*=[ \t]*(?!\w+=)({VALUE})"
+WAIVER = rf"correct:[ \t]*allow\b[ \t]*(?!\w+=)(?P<rule>[\w.-]*)(?P<fields>(?:[ \t,]*{FIELD})*)"
 REQUIRED = ("reason", "until", "by")
 WARNING_DAYS = 14
 
@@ -53,7 +52,7 @@ class Waiver(NamedTuple):
 
 def fields_of(match: re.Match[str]) -> dict[str, str]:
     """The rule and the three fields of a match of WAIVER, empty where missing."""
-    given = {key.lower(): value for key, value in FIELD.findall(match["fields"])}
+    given = {key.lower(): value for key, value in re.findall(FIELD, match["fields"])}
     return {"rule": match["rule"]} | {
         name: given.get(name, "").strip("\"'“”").strip() for name in REQUIRED
     }

@@ -9,21 +9,22 @@ from correct.syntax.source import Source
 
 MARK = "correct:"
 OPENER = r"(?:#+|//+|/\*+|<!--|--|;+|%+|\.\.|\{#|\{/\*)[ \t]*"
-OPENS_COMMENT = re.compile(rf"(?<![`\"'#/]){OPENER}$")
-OPENS_LINE = re.compile(rf"\s*{OPENER}{MARK}")  # not so after code that is commented out
+# Compiled on first use, since most scans meet no waiver.
+OPENS_COMMENT = rf"(?<![`\"'#/]){OPENER}$"
+OPENS_LINE = rf"\s*{OPENER}{MARK}"  # not so after code that is commented out
 NO_COMMENT_NODES = (PLAIN, "markdown", "json")
 
 
 def waivers_in(source: Source) -> list[Waiver]:
     found = []
-    for match in WAIVER.finditer(source.text) if MARK in source.text else ():
+    for match in re.finditer(WAIVER, source.text) if MARK in source.text else ():
         line, column = source.position(match.start())
         before = source.text[match.start() - min(column - 1, 80) : match.start()]
-        if OPENS_COMMENT.search(before) and _in_comment(source, match.start()):
+        if re.search(OPENS_COMMENT, before) and _in_comment(source, match.start()):
             found.append((line, column, match))
     code_below: dict[int, int] = {}  # for the lines that hold only waivers
     for line in sorted({line for line, _, _ in found}, reverse=True):
-        if OPENS_LINE.match(source.lines[line - 1]):
+        if re.match(OPENS_LINE, source.lines[line - 1]):
             code_below[line] = code_below.get(line + 1, line + 1)
     return [
         Waiver(

@@ -8,7 +8,7 @@ from correct.rulebook.waivers import WAIVER
 from correct.syntax.source import Source
 
 TABLE = r"^ {0,3}<!--\s*correct:begin\s*-->(?s:.*?)<!--\s*correct:end\s*-->"
-OURS = re.compile(f"{TABLE}|{WAIVER.pattern}", re.MULTILINE)
+OURS = f"(?m){TABLE}|{WAIVER}"
 
 
 def regex_in(fields: Fields, pattern: str) -> re.Pattern[str]:
@@ -21,7 +21,7 @@ def regex_in(fields: Fields, pattern: str) -> re.Pattern[str]:
 def authored_text(source: Source) -> Iterator[tuple[int, int]]:
     """The stretches of a text file outside the rule table and waivers, which quote the rules."""
     start = 0
-    for ours in OURS.finditer(source.text) if "correct:" in source.text else ():
+    for ours in re.finditer(OURS, source.text) if "correct:" in source.text else ():
         yield start, ours.start()
         start = ours.end()
     yield start, len(source.text)

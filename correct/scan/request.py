@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from correct.git.changes import merge_base
@@ -21,19 +20,18 @@ class Scan(NamedTuple):
 
 
 def scan(
-    root: Path,
+    snapshot: DiskSnapshot | IndexSnapshot,
     options: GateOptions,
     arguments: Sequence[str] = (),
     *,
-    staged: bool = False,
     pre_commit: bool = False,
     base: str | None = None,
 ) -> Scan:
-    snapshot = IndexSnapshot(root) if staged else DiskSnapshot(root)
+    root = snapshot.root
     settings, rules = open_rulebook(root, snapshot)
     if arguments:
         options = replace(options, paths=named_paths(root, snapshot, settings, arguments))
-    elif staged and base is None:
+    elif isinstance(snapshot, IndexSnapshot) and base is None:
         options = replace(options, paths=staged_targets(root, settings), all_waivers=True)
     if pre_commit and isinstance(snapshot, DiskSnapshot):
         snapshot, paths = pre_commit_targets(snapshot, settings, options.paths or ())

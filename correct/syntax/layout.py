@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 SOURCE_FOLDERS = ("src/", "lib/")
 
@@ -32,9 +33,15 @@ class Layout:
 
     def init_of(self, package: str) -> str | None:
         """The `__init__.py` of one of the project's own packages."""
-        ending = package.replace(".", "/")
-        paths = sorted(f"{each}/__init__.py" for each in self._packages if each.endswith(ending))
+        paths = self._inits.get(package.rpartition(".")[2], [])
         return next((path for path in paths if self.module_of(path) == package), None)
+
+    @cached_property
+    def _inits(self) -> dict[str, list[str]]:
+        by_word: dict[str, list[str]] = {}
+        for folder in sorted(self._packages):
+            by_word.setdefault(folder.rpartition("/")[2], []).append(f"{folder}/__init__.py")
+        return by_word
 
     @property
     def import_roots(self) -> list[str]:

@@ -161,7 +161,11 @@ def test_a_text_that_a_regex_matches_holds_what_the_prefilter_asks_for(regex, te
 
 
 paths = st.lists(st.sampled_from(["a", "ab", "a.b", ".a"]), min_size=1, max_size=3).map("/".join)
-plain_globs = st.tuples(st.sampled_from(["", "/", "./"]), paths, st.sampled_from(["", "/", "/**"]))
+parts = st.sampled_from(["a", "ab", "a.b", ".a", "*", "a*", "*.b", "*a*", "**/a", "**/*"])
+starred = st.lists(parts, min_size=1, max_size=3).map("/".join)
+plain_globs = st.tuples(
+    st.sampled_from(["", "/", "./"]), starred, st.sampled_from(["", "/", "/**"])
+)
 
 
 @settings(max_examples=500)
