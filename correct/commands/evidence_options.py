@@ -24,7 +24,7 @@ OPTIONS = (
     click.option(
         "--reviews",
         multiple=True,
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        type=click.Path(exists=True, path_type=Path),
         help="Also read review comments exported from GitHub or GitLab.",
     ),
     click.option("--github", metavar="OWNER/REPO", help="Also fetch review comments from GitHub."),

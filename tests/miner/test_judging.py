@@ -146,3 +146,11 @@ def test_an_existing_guard_is_named_and_nothing_is_proposed(app, setting, said):
     assert said in classes(app)["ruff-f821"]["guard"]
     app.correct("fix")
     assert app.git("branch", "--format=%(refname:short)") == "main"
+
+
+def test_a_program_whose_output_stays_bytes_needs_no_encoding(app):
+    call = function("return subprocess.run(NAME_path, text=True)", imports="import subprocess")
+    relapse(app, call, call.replace("True", 'True, encoding="utf-8"'))
+    app.commit(files(call.replace(", text=True", ""), "raw"), "Add a job")
+    found = classes(app)["subprocess-run-needs-encoding"]
+    assert (found["proof"]["verdict"], found["open"]) == ("proven", 0)

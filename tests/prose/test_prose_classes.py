@@ -170,10 +170,12 @@ def test_a_written_rule_and_one_old_fix_are_a_proven_class(repo):
     ]
 
 
-def test_the_audit_command_reads_an_export(repo, comment, tmp_path):
+@pytest.mark.parametrize("given", ["reviews/export.json", "reviews"])
+def test_the_audit_command_reads_an_export(repo, comment, tmp_path, given):
+    (tmp_path / "reviews").mkdir()
     comments = [comment(n, "Don't call `requests.get`.", GET) for n in (1, 2)]
-    (tmp_path / "export.json").write_text(json.dumps([*comments, comment(3, "Thanks!")]))
-    result = repo.correct("audit", "--reviews", str(tmp_path / "export.json"), "--format", "json")
+    (tmp_path / "reviews/export.json").write_text(json.dumps([*comments, comment(3, "Thanks!")]))
+    result = repo.correct("audit", "--reviews", str(tmp_path / given), "--format", "json")
     report = json.loads(result.stdout)
     (found,) = report["classes"]
     assert (found["id"], found["level"], found["open"]) == ("no-requests-get", "lint", 2)

@@ -64,7 +64,9 @@ class Keyword(CallShape):
         return 0.0 if target in ALWAYS_NEEDED.get(self.right, ()) else self.norm
 
     def targets(self, slip: Slip) -> list[str]:
-        if not _can_be_left_out(slip, self.head):
+        # One rule cannot ask some of its callees, and not the others, to be in text mode.
+        is_apart = not self.key[0] and self.right == "encoding" and _runs_program(slip.subject)
+        if is_apart or not _can_be_left_out(slip, self.head):
             return []
         return list(dict.fromkeys([slip.subject, *super().targets(slip)]))
 
@@ -81,6 +83,7 @@ class Keyword(CallShape):
 
     def census(self, target: str) -> Check:
         options = _text_mode_only([target]) if self.right == "encoding" else {}
+        options.pop("argument", None)  # `encoding` implies text mode
         return self.use([target], calls_only=True, **options)
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
@@ -145,8 +148,14 @@ def _requirement(head: Head, callees: Sequence[str], keywords: Sequence[str]) ->
     return {"requires": list(keywords), **({"positions": positions} if positions else {})}
 
 
+def _runs_program(callee: str) -> bool:
+    return callee.startswith("subprocess.")
+
+
 def _text_mode_only(targets: Sequence[str]) -> dict[str, object]:
-    """A file that is opened for bytes takes no encoding."""
+    """A file that is opened for bytes takes no encoding, and nor does a program's raw output."""
+    if all(map(_runs_program, targets)):
+        return {"argument": {"keyword": "text", "matches": "True"}}
     opens = any(word_of(each) in ("open", "fdopen") for each in targets)
     return {"unless": {"matches": r"""^["'][rwax+]*b[rwax+]*["']$"""}} if opens else {}
 
