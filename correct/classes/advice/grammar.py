@@ -121,7 +121,7 @@ DESCRIPTION = re.compile(
     rf" (?!{CONDITION.pattern}|as\b|at\b|by\b|from\b|without\b|inside\b)[a-z]+ [a-z]+s"
 )
 EXCEPTION = re.compile(
-    r"\b(?:unless|except|only (?:when|if|for)|(?:where|when|if) possible|never ?mind)\b"
+    r"\b(?:unless|except|only (?:when|if|for)|(?:where|when|if) possible|never ?mind|elsewhere)\b"
     r"|^(?:only )?exceptions?$|\b(?:is|are|it's) (?:fine|ok|okay|appropriate|acceptable|allowed)\b",
     re.IGNORECASE,
 )

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 NOT = r"\b(?:not|never|no|nothing|stop|avoid)\b"
 HEDGE = (
     r"\b(?:when|whenever|unless|if|except|until|while|before|after|twice|sometimes|only|but|than"
-    r"|maybe|perhaps|might|sure|fine|ok|okay|thanks|both|too|as well|there|those|back"
+    r"|maybe|perhaps|might|sure|fine|ok|okay|thanks|both|too|as well|there|those|back|elsewhere"
     r"|possible|exceptions?|mind)\b"
 )
 SCOPE = r"\b(?:in|on|for|inside|within|under|at|during)\b"
@@ -34,24 +34,35 @@ CHANGE = (
     r"\b(?:replac|swap|switch|chang|turn|mov|migrat|convert|rewrit|drop|ditch|supersed|deprecat)"
 )
 SWAPS = (
-    r"\bRIGHT (?:and )?(?:not|never|over|replaces|supersedes|>) (?:call\w* |us\w+ )?WRONG$",
+    r"(?:(?:through|via|with|from) )?RIGHT (?:and |is preferred )?"
+    r"(?:not|never|over|replaces|supersedes|>) (?:call\w* |us\w+ )?WRONG$",
     rf"{CHANGE}\w* (?:\w+ ){{0,2}}WRONG (?:over )?(?:to|into|for|with|by|using) RIGHT\b",
     rf"\bWRONG (?:\w+ ){{0,2}}{CHANGE}\w*ed (?:to|with|by) RIGHT\b",
     r"\bWRONG (?:[-=]>|→|(?:should|must|\w+ to) (?:be|have been|become)) RIGHT$",
 )
 ASKS = (
-    r"\b(?:use|using|call|prefer|through|via|with|from|have|got|be|it's|on|make (?:this|it))"
+    r"\b(?:use|using|call|prefer|through|via|with|from|have|got|want|be|it's|on|make (?:this|it))"
     r" RIGHT(?: helper| instead)?$"
     r"|^RIGHT(?: instead| is (?:what we use|way|preferred))?$|\b(?:what|why) RIGHT exists$"
 )
 CONDEMNS = (
     rf"(?:{NOT}|\b(?:remove|drop|ditch|rid of|leftover))"
-    r"(?: (?:use|using|call|calling|more))? WRONG$"
+    r"(?: (?:use|using|call|calling|more|bare))? WRONG$"
     r"|\b(?:stop|not) reach\w* for WRONG$|^WRONG is (?:banned|forbidden|deprecated|not allowed)$"
 )
 PRAISES = (
     r"\b(?:use|keep|prefer|want|call|with) WRONG\b"
     r"|\bWRONG is (?:what|right|correct|good|better|best|enough|needed|allowed|acceptable)\b"
+)
+
+ASIDES = frozenset(
+    """i we you it this that all is has have been to be can could would should must need needs
+    always already told let's we've you're go use using call instead again nit""".split()  # noqa: SIM905
+)
+# What the helper is for: "get the time from", "all waits go through", "serialise with".
+JOB = (
+    r"\b(?:\w+ (?:go|goes|comes?)|(?:get|read|grab|route|send) \w+|^\w+)"
+    r" (?:through|via|with|from|using)$"
 )
 
 GRAMMAR = """i we you it its this that these is are be been being was were has have do does did to
@@ -65,10 +76,15 @@ HARM = r"\b(?:breaks?|fails?|hangs?|blocks?|leaks?|is (?:wrong|bad|unsafe|a bug)
 KEYWORD_WORDS = {
     *GRAMMAR.split(),
     *DEMANDS.split(),
-    *"KEYWORD omit leave skip forget without rely default off out run file files time".split(),  # noqa: SIM905
+    *"KEYWORD omit leave skip forget without rely default off out from run file files time".split(),  # noqa: SIM905
     *("arg", "argument", "kwarg", "keyword", "parameter"),
 }
 FORBIDS = rf"{NOT}|\b(?:banned|forbidden|prohibited|out of|free of)\b"
+# These tell how things are, or put the ban the other way round.
+NO_BAN = (
+    r"\b(?:is|are|does|has) (?:not|never|no) (?:use|import)"
+    r"|WRONG (?:\w+ )+(?:import|use)s? .*PLACE|by WRONG"
+)
 IMPORT_WORDS = {
     *GRAMMAR.split(),
     *"""PLACE import imports importing imported depend depends depending dependency pull touch reach
@@ -83,21 +99,35 @@ def wants_swap(phrases: Sequence[str], *, stands_in: bool) -> bool:
     linked = asked = condemned = False
     for phrase in _unhedged(phrases):
         if "RIGHT" in phrase and "WRONG" in phrase:
-            link = next(filter(None, (re.search(each, phrase) for each in SWAPS)), None)
-            rest = phrase.replace(link[0], "") if link else ""
-            if not link or re.search(rf"{NOT}|{SCOPE}|\bwhy\b", rest):
+            linked = any(_says_only(each, phrase) for each in SWAPS)
+            if not linked:
                 return False
-            linked = True
         elif "RIGHT" in phrase:
-            ask = re.search(ASKS, phrase) or (condemned and re.fullmatch("see RIGHT", phrase))
-            if not ask or re.search(rf"{NOT}|{SCOPE}", phrase[: ask.start()]):
+            asked = _says_only(ASKS, phrase) or (condemned and phrase == "see RIGHT")
+            if not asked:
                 return False
-            asked = True
-        elif re.search(CONDEMNS, phrase):
-            condemned = True
-        elif re.search(rf"{PRAISES}|WRONG {SCOPE}|{NOT}.* WRONG", phrase):
-            return False
+        elif "WRONG" in phrase:
+            condemned = condemned or _says_only(CONDEMNS, phrase)
+            if not _says_only(CONDEMNS, phrase) and not _describes(phrase):
+                return False
     return linked or (asked and (condemned or stands_in))
+
+
+def _says_only(pattern: str, phrase: str) -> bool:
+    """Any other word may narrow the demand, as "long" does in "long waits should use"."""
+    if not (match := re.search(pattern, phrase)):
+        return False
+    before, after = phrase[: match.start()], phrase[match.end() :]
+    words = before + match[0].split()[0]
+    job = re.search(JOB, words)
+    rest = f"{words[: job.start()] if job else before} {after}"
+    return ASIDES.issuperset(rest.split())
+
+
+def _describes(phrase: str) -> bool:
+    before = phrase.partition("WRONG")[0].split()
+    is_about_it = {*ASIDES, "used", "why"}.issuperset(before)
+    return is_about_it and not re.search(rf"{PRAISES}|WRONG {SCOPE}", phrase)
 
 
 def wants_keyword(phrases: Sequence[str]) -> bool:
@@ -112,11 +142,7 @@ def forbids_import(phrases: Sequence[str]) -> bool:
         and "WRONG" in about[0]
         and IMPORT_WORDS.issuperset(about[0].split())
         and len(re.findall(FORBIDS, about[0])) == 1
-        # These tell how things are, or put the ban the other way round.
-        and not re.search(
-            r"\b(?:is|are) not (?:used|imported)|WRONG (?:\w+ )+(?:import|use)s? .*PLACE|by WRONG",
-            about[0],
-        )
+        and not re.search(NO_BAN, about[0])
     )
 
 
@@ -136,4 +162,6 @@ def _unhedged(phrases: Sequence[str]) -> list[str]:
     plain = list(phrases)
     for pattern, words in PLAINLY:
         plain = [" ".join(re.sub(pattern, words, each).split()) for each in plain]
-    return [] if any(re.search(rf"{HEDGE}|^{SCOPE}", each) for each in plain) else plain
+    is_hedged = any(re.search(rf"{HEDGE}|^{SCOPE}", each) for each in plain)
+    is_taken_back = plain[-1:] == ["no"]
+    return [] if is_hedged or is_taken_back else plain

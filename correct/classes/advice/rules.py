@@ -113,7 +113,7 @@ class Drafter:
         if any(is_builtin(name) and name not in BANNABLE_BUILTINS for name in names):
             return None
         instead = self._advice(claim.right)
-        if all(not is_builtin(n) and self._codebase.is_top_module(n) for n in names):
+        if all(map(self._is_module, names)):
             # "No tests" and "don't add logging" are not about the modules of those names.
             is_meant = claim.right or "plain" not in claim.marks
             return self._import(claim) if is_meant and "in_async" not in claim.marks else None
@@ -126,6 +126,10 @@ class Drafter:
         if flag:
             options["argument"] = {"keyword": flag[1], "matches": f"^{flag[2]}$"}
         return replace(rule, id=slug(rule.id, flag[1]), options=options) if flag else rule
+
+    def _is_module(self, name: str) -> bool:
+        is_own = name in self._codebase.module_paths
+        return not is_builtin(name) and (is_own or self._codebase.is_top_module(name))
 
     def _import(self, claim: Claim) -> Rule | None:
         modules = [self._module(each) for each in claim.wrong]
