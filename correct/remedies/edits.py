@@ -53,6 +53,34 @@ class PassByKeyword(Edit):
 
 
 @dataclass(frozen=True)
+class DropKeyword(Edit):
+    span: Span  # of the call
+    keyword: str
+
+
+@dataclass(frozen=True)
+class PassReceiver(Edit):
+    """Turn `it.method(a)` into `callee(it, a)`."""
+
+    span: Span
+    callee: str
+
+
+@dataclass(frozen=True)
+class Declare(Edit):
+    """Take an assignment's value away. It gets the annotation if it has none."""
+
+    line: int
+    annotation: str
+
+
+@dataclass(frozen=True)
+class SetInClass(Edit):
+    line: int  # of the `class`
+    code: str
+
+
+@dataclass(frozen=True)
 class RequireKeyword(Edit):
     line: int  # of the `def`
     parameter: str

@@ -25,6 +25,8 @@ MAX_REEXPORTS = 5
 SCOPES = ("function_definition", "class_definition")
 # These leave a function's signature and result as they are, and never read its annotations.
 PLAIN_DECORATORS = {"staticmethod", "classmethod", "final", "override", "cache", "lru_cache"}
+TYPE_CALLS = ("isinstance(", "issubclass(", "TypeVar(", "cast(", "typing.", "pytest.raises(")
+TYPE_PARTS = ("list", "tuple", "binary_operator", "as_pattern")
 
 
 @dataclass(frozen=True)
@@ -116,26 +118,34 @@ class Function(Place):
         return "a generator" if self.own("yield") else "a coroutine" if is_async(self.node) else ""
 
 
-def find_function(project: Project, name: str, hops: int = 0) -> Function | None:
+def find_function(project: Project, name: str) -> Function | None:
     """By its dotted name, through re-exports. `*.name` finds a method that is defined only once."""
     if name.startswith("*."):
         methods = [each for each in definitions_of(project, last_word(name)) if each.owner]
         # A namesake in the tests is a stand-in for it.
         methods = [each for each in methods if role_of(each.path) != "test"] or methods
         return methods[0] if len(methods) == 1 else None
+    found = find_definition(project, name)
+    if found is None:
+        return None
+    module, outer, rest = found[0].module, found[0].node, found[1]
+    if not rest and fields_of(outer):
+        return Function(module, outer, outer)
+    owner = outer if outer.kind() == "class_definition" else None
+    node = member(owner, rest[0] if rest else "__init__") if owner else outer
+    return Function(module, node, owner) if node and node.kind() == "function_definition" else None
+
+
+def find_definition(project: Project, name: str, hops: int = 0) -> tuple[Place, list[str]] | None:
+    """The top-level function or class that a dotted name leads to, and the rest of the name."""
     path, rest = project.locate(name) or ("", [])
     if not rest or hops > MAX_REEXPORTS or not project.is_ours(path):
         return None
     module = project.module(path)
-    node, owner = member(module.source.root, rest[0]), None
-    if node is None:
-        origin = next((each.meaning for each in module.imports if each.local == rest[0]), None)
-        return find_function(project, ".".join([origin, *rest[1:]]), hops + 1) if origin else None
-    if not rest[1:] and fields_of(node):
-        return Function(module, node, node)
-    if node.kind() == "class_definition":
-        node, owner = member(node, rest[1] if rest[1:] else "__init__"), node
-    return Function(module, node, owner) if node and node.kind() == "function_definition" else None
+    if node := member(module.source.root, rest[0]):
+        return Place(module, node), rest[1:]
+    origin = next((each.meaning for each in module.imports if each.local == rest[0]), None)
+    return find_definition(project, ".".join([origin, *rest[1:]]), hops + 1) if origin else None
 
 
 def definitions_of(project: Project, word: str) -> Iterator[Function]:
@@ -177,6 +187,25 @@ def named_in_strings(module: Module, word: str) -> list[Place]:
     starts = (each.start() for each in matches if source.text[each.start() - 1] in "\"'.:")
     nodes = (each for each in map(source.node_at, starts) if each.kind() == "string_content")
     return [Place(module, each) for each in nodes if " " not in each.text()]
+
+
+def is_declaration(node: SgNode) -> bool:
+    """Whether a class is named as a type, and so is not called."""
+    outer = node.ancestors()
+    call = next((each for each in outer if each.kind() == "call"), node)
+    holder = next((each for each in outer if each.kind() not in TYPE_PARTS), node)
+    return (
+        call.text().startswith(TYPE_CALLS)
+        or holder.kind() == "except_clause"
+        or (holder.kind() == "subscript" and holder.field("value") not in (node, *outer))
+        or any(each.kind() == "type" for each in outer)
+        or any(e.kind() == "assignment" and e.text().startswith("__all__") for e in outer)
+    )
+
+
+def steps_of(function: SgNode) -> list[SgNode]:
+    """The statements of a function, without its docstring."""
+    return [each for each in statements_of(function) if not each.text().startswith(('"', "'"))]
 
 
 def member(scope: SgNode, name: str) -> SgNode | None:

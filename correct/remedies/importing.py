@@ -17,7 +17,7 @@ from correct.syntax.source import line_of, start_of
 def reach(project: Project, place: Place, dotted: str) -> tuple[str, list[Edit]]:
     """The code for a top-level name at a place, and the import that it needs."""
     module, (origin, _, word) = place.module, dotted.rpartition(".")
-    for each in filter(is_plain, module.imports):
+    for each in sorted(filter(is_plain, module.imports), key=lambda each: each.loads != dotted):
         is_in_time = start_of(each.statement) < start_of(place.node)
         if each.loads in (dotted, origin) and is_in_time and is_bound_once(module, each.local):
             return each.local + dotted.removeprefix(each.meaning), []
@@ -26,8 +26,20 @@ def reach(project: Project, place: Place, dotted: str) -> tuple[str, list[Edit]]
             return word, []
     elif not _bare_tokens(module, word):
         _refuse_new_edge(project, module, origin)
-        return word, [AddImport(place.path, f"from {origin} import {word}")]
+        return word, [AddImport(place.path, f"from {_as_written(module, origin)} import {word}")]
     raise DeclinedError(f"`{word}` would not mean `{dotted}` at {place}.")
+
+
+def _as_written(module: Module, origin: str) -> str:
+    """Relative, in a file that imports from its own package in that way only."""
+    top = origin.partition(".")[0]
+    ours = [e for e in module.imports if is_plain(e) and e.loads.partition(".")[0] == top]
+    if not ours or not all(each.statement.text().startswith("from .") for each in ours):
+        return origin
+    is_package = module.source.path.endswith("__init__.py")
+    here, there = module.name.split(".")[: None if is_package else -1], origin.split(".")
+    shared = max(depth for depth in range(len(here) + 1) if here[:depth] == there[:depth])
+    return "." * (len(here) - shared + 1) + ".".join(there[shared:])
 
 
 def drop_if_unused(project: Project, module: Module, local: str, gone: int) -> list[Edit]:
@@ -42,9 +54,15 @@ def drop_if_unused(project: Project, module: Module, local: str, gone: int) -> l
 
 def passed_on(project: Project, module: Module, local: str) -> str:
     """Where other code gets at an imported name through this module. Empty if nowhere."""
-    if module.source.path.endswith("__init__.py") or named_in_strings(module, local):
-        return module.source.path
     tail = module.name.rpartition(".")[2]
+    # Such as "json" or "app.build.json", but not "index.json".
+    naming = re.compile(rf"(.*:|(.*\.)?{tail}\.)?{local}(\..*)?")
+
+    def is_named_in(file: Module) -> bool:
+        return any(naming.fullmatch(each.node.text()) for each in named_in_strings(file, local))
+
+    if module.source.path.endswith("__init__.py") or is_named_in(module):
+        return module.source.path
     for other in project.mentioning(local, tail):
         name = f"{module.name}.{local}"
         is_imported = any(
@@ -53,7 +71,7 @@ def passed_on(project: Project, module: Module, local: str) -> str:
         )
         is_patched = re.search(rf"""\b{tail}(\.|["']?,\s*["']){local}\b""", other.source.text)
         is_aliased = any(each.loads == module.name for each in other.imports)
-        is_reached = is_aliased and (named_in_strings(other, local) or any(other.references(name)))
+        is_reached = is_aliased and (is_named_in(other) or any(other.references(name)))
         if other is not module and (is_imported or is_patched or is_reached):
             return other.source.path
     return ""

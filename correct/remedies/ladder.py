@@ -10,9 +10,12 @@ from correct.records.remedy import DeclinedError
 from correct.records.rule import LEVELS
 from correct.remedies import lint, reasons
 from correct.remedies.architecture.aliases import drop_alias
+from correct.remedies.architecture.attribute import state_attribute
 from correct.remedies.architecture.boundary import defer_imports
 from correct.remedies.architecture.derive import derive_list
+from correct.remedies.architecture.guarded import use_guarding_helper
 from correct.remedies.architecture.owner import move_callers
+from correct.remedies.architecture.preset import preset_keyword
 from correct.remedies.architecture.privacy import make_private
 from correct.remedies.behaviour.agreement import emit_agreement_test
 from correct.remedies.behaviour.inherited import name_tests, restore_test
@@ -33,11 +36,14 @@ Recipe = Callable[[MistakeClass, Project], Plan | None]
 RECIPES: dict[str, tuple[Recipe, ...]] = {
     "architecture": (
         move_callers,
+        use_guarding_helper,
+        preset_keyword,
         drop_alias,
         defer_imports,
         make_private,
         derive_list,
         remove_default,
+        state_attribute,
     ),
     "types": (require_parameter, use_literal, use_newtype, admit_none, turn_on_option),
     "lint": (lint.adopt_rule,),

@@ -44,10 +44,6 @@ ARCHITECTURE = {
         "Nothing in the code says which definitions need `{right}`.",
         "Owner: the place that registers these definitions. Apply `{right}` there.",
     ),
-    "attribute": (
-        "Each class chooses `{right}` for itself.",
-        "Owner: the base class. Take the default of `{right}` away, so that each subclass chooses.",
-    ),
     "ruff": ("ruff's {subject} is about how code is written; there is no path to remove.", ""),
     "revert": ("The reverts share no edit, so they show no one wrong way to remove.", ""),
 }

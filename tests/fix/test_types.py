@@ -285,6 +285,28 @@ def test_the_option_is_turned_on_and_ratcheted(repo):
     assert repo.correct("scan").exit_code == 1
 
 
+NOISY = FLUSH.format("flush()\n    " * 30)
+
+
+def test_an_option_that_much_code_breaks_is_turned_on_where_it_passes(repo):
+    case = Case(*AWAIT.names, ("app/store/a.py", *AWAIT.past[1:]), TYPED)
+    outcome = case.land(repo, {"app/store/__init__.py": "", "app/b.py": NOISY})
+    assert outcome.remedy.level == "types", reasons(outcome)
+    section = b"[mypy-app.store.*]\nenable_error_code = unused-awaitable\n"
+    assert outcome.remedy.files == {"mypy.ini": b"[mypy]\n\n" + section}
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"app/a.py": FLUSH.format("await flush()\n    " + "flush()\n    " * 30)},
+        {"app/b.py": NOISY, "mypy.ini": "[mypy]\n[mypy-app.a,app.c]\nstrict_equality = true\n"},
+    ],
+)
+def test_an_option_stays_off_where_it_cannot_have_a_section_that_passes(repo, changes):
+    assert "no module that" in reasons(AWAIT.land(repo, changes, verify="true"))["types"]
+
+
 def test_a_silencer_joins_the_one_that_stands():
     snapshot = MemorySnapshot({"a.py": b"f()  # type: ignore[misc]  # why\n"})
     changed = rewritten(snapshot, [Comment("a.py", 1, "# type: ignore[new]")])

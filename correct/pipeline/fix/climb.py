@@ -22,8 +22,15 @@ Trial = Callable[[Remedy], Remedy]
 Drafter = Callable[[MistakeClass, str, Snapshot, Trial], Remedy | None]
 
 DRAFTED_LEVELS = ("architecture", "types", "test")
+
+
+def _prove_architecture(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
+    remedy = static_proof.prove_architecture(mistake, draft, bench)
+    return type_proof.still_well_typed(mistake, remedy, bench)
+
+
 PROOFS: dict[str, Callable[[MistakeClass, Remedy, Bench], Remedy]] = {
-    "architecture": static_proof.prove_architecture,
+    "architecture": _prove_architecture,
     "types": type_proof.prove_types,
     "lint": static_proof.prove_lint,
     "test": behaviour_proof.prove_test,
@@ -83,7 +90,7 @@ class Climb:
             files |= rewritten(bench.project_with(files).snapshot, plan.edits)
         draft = Remedy(level, plan.summary, files, plan.rule, plan.tests, plan.notes)
         if plan.ratchet:
-            draft = type_proof.ratcheted(self.mistake, self._tidy(draft), bench)
+            draft = type_proof.ratcheted(self.mistake, self._tidy(draft), plan, bench)
         return self._prove(level, draft)
 
     def _ask(self, level: str, drafter: Drafter) -> Remedy | None:

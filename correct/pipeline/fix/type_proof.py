@@ -4,20 +4,18 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 
 from correct.pipeline.fix.bench import Bench
 from correct.pipeline.fix.static_proof import guarded
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError, Files, Remedy
 from correct.records.rule import Rule
-from correct.remedies.checkers import Complaint, find_checker, targets_of
-from correct.remedies.edits import Comment
+from correct.remedies.checkers import Complaint, configured_checker, find_checker, targets_of
+from correct.remedies.edits import Comment, Plan
 from correct.remedies.history import past_fixes
 from correct.remedies.reasons import count
 from correct.remedies.relapse import Relapse, relapses
 
-MAX_RELAPSES = 3
 MAX_SILENCED = 25  # more would bury the change, and says that the project has chosen otherwise
 INCIDENTAL = {"syntax", "unused-ignore", "reportUnnecessaryTypeIgnoreComment", "invalid-syntax"}
 
@@ -28,11 +26,7 @@ def prove_types(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
     if changes_code:
         bench.verify_command()
     targets = _targets(mistake, draft, bench)
-    if new := _added(bench, targets, {}, draft.files):
-        raise DeclinedError(
-            f"{checker.name} would then reject code that stands, such as "
-            f"{new[0].path}:{new[0].line} ({_first_line(new[0])})."
-        )
+    _refuse_new_complaints(bench, targets, draft.files)
     relapse, complaint = _rejection(mistake, draft.files, targets, bench)
     run = shlex.join([*checker.plain_command, *targets])
     proof = [
@@ -46,7 +40,29 @@ def prove_types(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
     return replace(draft, rule=rule, proof=tuple(proof))
 
 
-def ratcheted(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
+def still_well_typed(mistake: MistakeClass, remedy: Remedy, bench: Bench) -> Remedy:
+    """A change at another level must not fail the project's type check either."""
+    checker = configured_checker(bench.project)
+    if checker is None:
+        return remedy
+    targets = _targets(mistake, remedy, bench)
+    try:
+        bench.complaints(targets, {})
+    except DeclinedError as refusal:
+        return replace(remedy, notes=(*remedy.notes, f"Its types are unchecked: {refusal}"))
+    _refuse_new_complaints(bench, targets, remedy.files)
+    return replace(remedy, proof=(*remedy.proof, f"{checker.name} has no new complaint."))
+
+
+def _refuse_new_complaints(bench: Bench, targets: Sequence[str], files: Files) -> None:
+    if new := _added(bench, targets, {}, files):
+        raise DeclinedError(
+            f"{find_checker(bench.project).name} would then reject code that stands, such as "
+            f"{new[0].path}:{new[0].line} ({_first_line(new[0])})."
+        )
+
+
+def ratcheted(mistake: MistakeClass, draft: Remedy, plan: Plan, bench: Bench) -> Remedy:
     """Silence, line by line, what the checker newly says about old code, so only new cases fail."""
     from correct.remedies.rewrite import rewritten
 
@@ -56,6 +72,9 @@ def ratcheted(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
         codes[each.path, each.line].append(each.code)
     if not codes:
         return draft
+    if len(codes) > MAX_SILENCED and plan.narrowed:
+        narrow = plan.narrowed({path for path, _ in codes})
+        return replace(draft, summary=narrow.summary, files=narrow.files, notes=narrow.notes)
     if len(codes) > MAX_SILENCED:
         raise DeclinedError(
             f"{checker.name} would then complain about {len(codes)} lines that stand.",
@@ -81,7 +100,7 @@ def _rejection(
     name = find_checker(bench.project).name
     why = "No past fix still stands in a form that can be undone, to see it rejected."
     unchanged = {id(each.example): each for each in relapses(mistake, bench.project)}
-    for relapse in islice(relapses(mistake, bench.project_with(files)), MAX_RELAPSES):
+    for relapse in relapses(mistake, bench.project_with(files)):
         if (earlier := unchanged.get(id(relapse.example))) is None:
             continue
         raised = _added(bench, targets, files, {**files, **relapse.files})

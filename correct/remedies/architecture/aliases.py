@@ -4,11 +4,10 @@ from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.architecture.sites import open_calls, refuse_own_test
 from correct.remedies.edits import Plan, Replace, span_of
-from correct.remedies.functions import Function, definitions_of, find_function
+from correct.remedies.functions import Function, definitions_of, find_function, steps_of
 from correct.remedies.history import calls_before, last_word, past_fixes, squeezed
 from correct.remedies.project import Project
 from correct.remedies.reasons import count
-from correct.syntax.assertions.discovery import statements_of
 from correct.syntax.calls import Call
 
 # The standard library's deprecated spellings, each of which behaves exactly as the new one does.
@@ -61,8 +60,7 @@ def is_alias(mistake: MistakeClass, project: Project) -> bool:
 
 def _only_calls(alias: Function, target: Function) -> bool:
     """But for a docstring and a warning, the method hands its arguments on and does no more."""
-    steps = [squeezed(each) for each in statements_of(alias.node)]
-    steps = [each for each in steps if not each.startswith(('"', "'", "warnings.warn("))]
+    steps = [e for e in map(squeezed, steps_of(alias.node)) if not e.startswith("warnings.warn(")]
     given = ",".join(each.name for each in alias.parameters)
     receivers = ("self", "cls", alias.dotted.split(".")[-2])
     return (

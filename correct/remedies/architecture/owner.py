@@ -7,7 +7,7 @@ from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.architecture.aliases import is_alias
 from correct.remedies.architecture.dead_code import deletion
-from correct.remedies.architecture.sites import open_calls, refuse_own_test
+from correct.remedies.architecture.sites import open_calls, refuse_own_test, refuse_recursion
 from correct.remedies.edits import Edit, Plan, Replace, Wrap, span_of
 from correct.remedies.functions import Function, Place, find_function
 from correct.remedies.history import calls_after, calls_before, last_word, past_fixes, squeezed
@@ -99,7 +99,7 @@ def _swaps(
             raise DeclinedError(f"The call at {site} is handed to `{helper.word}` already.")
         refuse_own_test(site, last_word(mistake.subject))
         _require_same_manner(helper, old, site)
-        _refuse_recursion(project, helper, site)
+        refuse_recursion(project, helper, site)
         code, imports = reach(project, site, helper.dotted)
         yield from (Replace(site.path, span_of(call.callee), code), *imports)
     heads = Counter((each.module, split_chain(Call(each.node).callee)[0].text()) for each in sites)
@@ -121,7 +121,7 @@ def _wraps(
         call = Call(site.node)
         if (_callee_word(call), _handling(call)) not in seen:
             raise DeclinedError(f"No past fix shows that the call at {site} only needs wrapping.")
-        _refuse_recursion(project, helper, site)
+        refuse_recursion(project, helper, site)
         code, imports = reach(project, site, helper.dotted)
         yield from (Wrap(site.path, span_of(site.node), code), *imports)
 
@@ -156,17 +156,6 @@ def _require_same_manner(helper: Function, old: Function | None, site: Place) ->
     if not is_like_old and (handling != needed if helper.manner else handling == "awaited"):
         manner = helper.manner or "a plain function"
         raise DeclinedError(f"`{helper.word}` is {manner}, and the call at {site} is {handling}.")
-
-
-def _refuse_recursion(project: Project, helper: Function, site: Place) -> None:
-    """A site that the helper itself relies on would come to call the helper."""
-    if site.module is helper.module:
-        raise DeclinedError(f"The call at {site} stands beside `{helper.word}`, which may need it.")
-    outer = [each for each in site.node.ancestors() if each.kind().endswith("_definition")]
-    names = [name.text() for each in outer if (name := each.field("name"))]
-    is_named = any(helper.module.source.tokens(each) for each in names if each[:2] != "__")
-    if is_named and any(each.loads.startswith(site.module.name) for each in helper.module.imports):
-        raise DeclinedError(f"`{helper.word}` may itself rely on the code at {site}.")
 
 
 def _handling(call: Call) -> str:

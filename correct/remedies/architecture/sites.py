@@ -2,7 +2,7 @@
 
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
-from correct.remedies.functions import SCOPES, Place
+from correct.remedies.functions import SCOPES, Function, Place
 from correct.remedies.lint import proven_rule
 from correct.remedies.project import Project
 from correct.remedies.reasons import proposal
@@ -50,6 +50,17 @@ def refuse_own_test(site: Place, word: str) -> None:
     names = " ".join([site.path, *map(name_of, scopes)]).replace("_", "").lower()
     if role_of(site.path) == "test" and word.replace("_", "").lower() in names:
         raise DeclinedError(f"The call at {site} seems to be a test of `{word}` itself.")
+
+
+def refuse_recursion(project: Project, helper: Function, site: Place) -> None:
+    """A site that the helper itself relies on would come to call the helper."""
+    if site.module is helper.module:
+        raise DeclinedError(f"The call at {site} stands beside `{helper.word}`, which may need it.")
+    outer = [each for each in site.node.ancestors() if each.kind().endswith("_definition")]
+    names = [name.text() for each in outer if (name := each.field("name"))]
+    is_named = any(helper.module.source.tokens(each) for each in names if each[:2] != "__")
+    if is_named and any(each.loads.startswith(site.module.name) for each in helper.module.imports):
+        raise DeclinedError(f"`{helper.word}` may itself rely on the code at {site}.")
 
 
 def _place(project: Project, path: str, line: int, column: int, text: str) -> Place:

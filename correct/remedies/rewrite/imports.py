@@ -7,13 +7,11 @@ import libcst as cst
 import libcst.matchers as m
 
 from correct.records.remedy import DeclinedError
-from correct.remedies.rewrite.nodes import NO_COMMA, Statement, code_of
+from correct.remedies.rewrite.nodes import BLANK, DOCSTRING, NO_COMMA, Statement, code_of
 
 IMPORT = m.SimpleStatementLine([m.Import() | m.ImportFrom()])
-DOCSTRING = m.SimpleStatementLine([m.Expr(m.SimpleString() | m.ConcatenatedString())])
 FLAG = m.Name("TYPE_CHECKING")
 TYPING_BLOCK = m.If(FLAG | m.Attribute(attr=FLAG), m.IndentedBlock(), orelse=None)
-BLANK = cst.EmptyLine(indent=False)
 
 
 def add_at_load(body: list[Statement], code: str, limit: int | None) -> list[Statement]:
@@ -101,18 +99,27 @@ def _imports(body: Sequence[Statement], limit: int | None) -> list[int]:
 
 
 def _merged(statement: cst.BaseStatement, new: Statement) -> Statement | None:
-    """`from a import b` and `from a import c` as one, where the first is one plain line."""
+    """`from a import b` and `from a import c` as one, unless the first holds a comment."""
     if not isinstance(statement, cst.SimpleStatementLine) or not m.matches(statement, IMPORT):
         return None
     node = _import_in(statement)
     if not isinstance(node, cst.ImportFrom) or not isinstance(_import_in(new), cst.ImportFrom):
         return None
     names = _aliases(statement)
-    if _origin(statement) != _origin(new) or node.lpar or not names:
+    if _origin(statement) != _origin(new) or not names or m.findall(node, m.Comment()):
         return None
     (added,) = _aliases(new)
     index = sum(_name_order(each) < _name_order(added) for each in names)
-    joined = [each.with_changes(comma=NO_COMMA) for each in (*names[:index], added, *names[index:])]
+    joined = [*names[:index], added, *names[index:]]
+    # The commas hold the layout, so they stay in their places, and one more goes first.
+    opening = node.lpar.whitespace_after if node.lpar else None
+    first = (
+        cst.Comma(whitespace_after=opening)
+        if isinstance(opening, cst.ParenthesizedWhitespace)
+        else NO_COMMA
+    )
+    commas = [first, *(each.comma for each in names)]
+    joined = [each.with_changes(comma=comma) for each, comma in zip(joined, commas, strict=True)]
     return statement.with_changes(body=[node.with_changes(names=joined)])
 
 

@@ -1,6 +1,7 @@
 """Changes to one expression, signature or statement."""
 
 import libcst as cst
+import libcst.matchers as m
 
 from correct.records.remedy import DeclinedError
 from correct.remedies.edits import PassByKeyword
@@ -9,6 +10,9 @@ Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
 TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
 GAP = (cst.EmptyLine(), cst.EmptyLine())
 NO_COMMA = cst.MaybeSentinel.DEFAULT  # libcst then writes `, ` wherever one is needed
+DOCSTRING = m.SimpleStatementLine([m.Expr(m.SimpleString() | m.ConcatenatedString())])
+FILLER = m.SimpleStatementLine([m.Pass() | m.Expr(m.Ellipsis())])
+BLANK = cst.EmptyLine(indent=False)
 
 
 def code_of(node: cst.CSTNode) -> str:
@@ -69,6 +73,57 @@ def _appended(
         last.with_changes(comma=cst.Comma(whitespace_after=gap)),
         new.with_changes(comma=cst.Comma(whitespace_after=closing)),
     ]
+
+
+def drop_keyword(call: cst.Call, keyword: str) -> cst.Call:
+    arguments = list(call.args)
+    index = next(i for i, e in enumerate(arguments) if e.keyword and e.keyword.value == keyword)
+    gone = arguments.pop(index)
+    if m.findall(call, m.Comment()):
+        raise DeclinedError(f"A comment in a call may be about its `{keyword}`.")
+    if not arguments:
+        return call.with_changes(args=(), whitespace_before_args=cst.SimpleWhitespace(""))
+    if index == len(arguments):
+        ending = {"comma": gone.comma, "whitespace_after_arg": gone.whitespace_after_arg}
+        arguments[-1] = arguments[-1].with_changes(**ending)
+    return call.with_changes(args=arguments)
+
+
+def pass_receiver(call: cst.Call, callee: str) -> cst.Call:
+    receiver, gap = cst.ensure_type(call.func, cst.Attribute).value, call.whitespace_before_args
+    if any(isinstance(e.value, cst.GeneratorExp) and not e.value.lpar for e in call.args):
+        raise DeclinedError("A call takes a bare generator.")
+    is_broken = isinstance(gap, cst.ParenthesizedWhitespace) and call.args
+    comma = _without_comment(cst.Comma(whitespace_after=gap)) if is_broken else NO_COMMA
+    arguments = [cst.Arg(receiver, comma=comma), *call.args]
+    return call.with_changes(func=cst.parse_expression(callee), args=arguments)
+
+
+def declaration(node: cst.Assign | cst.AnnAssign, annotation: str) -> cst.AnnAssign:
+    if isinstance(node, cst.AnnAssign):
+        return node.with_changes(value=None, equal=cst.MaybeSentinel.DEFAULT)
+    return cst.AnnAssign(node.targets[0].target, cst.Annotation(cst.Name(annotation)))
+
+
+def set_in_class(node: cst.ClassDef, code: str) -> cst.ClassDef:
+    """The new statement opens the body, under the docstring, and takes the place of a `pass`."""
+    if not isinstance(node.body, cst.IndentedBlock):
+        raise DeclinedError(f"`{node.name.value}` is on one line, with no room for a statement.")
+    body, new = list(node.body.body), cst.parse_statement(code)
+    index = int(m.matches(body[0], DOCSTRING))
+    new = new.with_changes(leading_lines=[BLANK] * index)
+    if body[index:] and isinstance(below := body[index], Statement):
+        above = list(below.leading_lines)
+        if m.matches(below, FILLER):
+            body[index] = below.with_changes(body=new.body)
+            return node.with_deep_changes(node.body, body=body)
+        if isinstance(below, cst.SimpleStatementLine) and not any(each.comment for each in above):
+            above = []
+        elif not above or above[0].comment:
+            above.insert(0, BLANK)
+        body[index] = below.with_changes(leading_lines=above)
+    body.insert(index, new)
+    return node.with_deep_changes(node.body, body=body)
 
 
 def require_keyword(parameters: cst.Parameters, name: str) -> cst.Parameters:

@@ -19,7 +19,9 @@ class Transformer(cst.CSTTransformer):
         super().__init__()
         self.pending = list(edits)
         # An import must come before the first code that may need it.
-        lines = [each.span[0] for each in edits if isinstance(each, e.Replace | e.Wrap)]
+        lines = [
+            each.span[0] for each in edits if isinstance(each, e.Replace | e.Wrap | e.PassReceiver)
+        ]
         lines += [each.line for each in edits if isinstance(each, e.InsertBefore)]
         self._first_use = min(lines, default=None)
 
@@ -28,6 +30,12 @@ class Transformer(cst.CSTTransformer):
             return self._expression(self._span(original_node), updated_node)
         if isinstance(original_node, cst.FunctionDef):
             return self._function(self._span(original_node)[0], updated_node)
+        if isinstance(original_node, cst.ClassDef):
+            for setting in self._take(e.SetInClass, line=self._span(original_node)[0]):
+                return nodes.set_in_class(updated_node, setting.code)
+        if isinstance(original_node, cst.Assign | cst.AnnAssign):
+            for declaring in self._take(e.Declare, line=self._span(original_node)[0]):
+                return nodes.declaration(updated_node, declaring.annotation)
         if isinstance(original_node, cst.TrailingWhitespace):
             for edit in self._take(e.Comment, line=self._span(original_node)[0]):
                 return nodes.with_comment(updated_node, edit.text)
@@ -38,6 +46,10 @@ class Transformer(cst.CSTTransformer):
     def _expression(self, span: e.Span, node: cst.BaseExpression) -> cst.BaseExpression:
         for passing in self._take(e.PassByKeyword, span=span):
             node = nodes.pass_by_keyword(cst.ensure_type(node, cst.Call), passing)
+        for dropping in self._take(e.DropKeyword, span=span):
+            node = nodes.drop_keyword(cst.ensure_type(node, cst.Call), dropping.keyword)
+        for moving in self._take(e.PassReceiver, span=span):
+            node = nodes.pass_receiver(cst.ensure_type(node, cst.Call), moving.callee)
         for replacing in self._take(e.Replace, span=span):
             node = nodes.in_place_of(node, replacing.code)
         for wrapping in self._take(e.Wrap, span=span):

@@ -18,6 +18,12 @@ def settles(checker: Checker, text: str, option: str) -> bool:
     return bool(re.search(rf"""(?m)^[^#\n]*(?<![\w-]){option}["']?\s*([,=:\]]|$)""", text))
 
 
+def is_in_shared_section(text: str, pattern: str) -> bool:
+    """Whether an INI section lists the pattern among others. A second one would replace it."""
+    headers = (each.split(",") for each in re.findall(r"(?m)^\[mypy-(.*,.*)\]", text))
+    return any(pattern in map(str.strip, each) for each in headers)
+
+
 def with_option(checker: Checker, data: bytes, option: str, modules: Sequence[str] = ()) -> bytes:
     """`modules` are mypy's patterns for where it holds. With none, it holds everywhere."""
     text = data.decode(errors="surrogateescape")

@@ -1,7 +1,10 @@
 """Turns on the type checker's own option for a class of mistakes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from functools import partial
+from itertools import islice
+from pathlib import PurePosixPath
 
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
@@ -9,8 +12,10 @@ from correct.remedies.checkers import find_checker, targets_of
 from correct.remedies.edits import Plan
 from correct.remedies.history import last_word, past_fixes
 from correct.remedies.project import Project
+from correct.remedies.reasons import count
 from correct.remedies.relapse import relapses
-from correct.remedies.types.config import settles, with_option
+from correct.remedies.types.config import is_in_shared_section, settles, with_option
+from correct.roles import role_of
 
 UNBOUND = re.compile(r"UnboundLocalError|before assignment|unbound (local|variable|name)", re.I)
 UNBOUND_CODES = ("F821", "F823")
@@ -45,7 +50,33 @@ def turn_on_option(mistake: MistakeClass, project: Project) -> Plan | None:
     modules = [_pattern(project, each.removeprefix("./")) for each in targets]
     data = with_option(checker, project.snapshot.read(checker.config), option, modules)
     summary = f"Turn on {checker.name}'s `{option}` check"
-    return Plan(summary, files={checker.config: data}, ratchet=True)
+    narrowed = partial(_where_clean, mistake, project, option) if checker.name == "mypy" else None
+    return Plan(summary, files={checker.config: data}, ratchet=True, narrowed=narrowed)
+
+
+def _where_clean(
+    mistake: MistakeClass, project: Project, option: str, unclean: Collection[str]
+) -> Plan:
+    """Turn it on round each past mistake, as far out as the checker has nothing to say."""
+    checker = find_checker(project)
+    config = project.snapshot.text(checker.config)
+    past = {e.example.path for i in mistake.incidents for e in i.evidence if e.example}
+    modules = set()
+    for path in (each for each in past if each in project.sources and role_of(each) == "source"):
+        folders = (str(each) for each in reversed(PurePosixPath(path).parents))
+        scopes = [*(each for each in folders if f"{each}/__init__.py" in project.sources), path]
+        clean = (s for s in scopes if not any(f"{e}/".startswith(f"{s}/") for e in unclean))
+        patterns = (_pattern(project, each) for each in clean)
+        modules |= set(islice((e for e in patterns if not is_in_shared_section(config, e)), 1))
+    if not modules:
+        raise DeclinedError(
+            f"mypy would then complain about too much code that stands, in {len(unclean)} files, "
+            "and the mistake was made in no module that could have the check to itself."
+        )
+    data = with_option(checker, project.snapshot.read(checker.config), option, sorted(modules))
+    note = f"It is left off elsewhere: {count(len(unclean), 'file')} would not pass it today."
+    summary = f"Turn on mypy's `{option}` check where it passes"
+    return Plan(summary, files={checker.config: data}, notes=(note,))
 
 
 def _pattern(project: Project, target: str) -> str:

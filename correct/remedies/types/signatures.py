@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from ast_grep_py import SgNode
-
 from correct.records.remedy import DeclinedError
 from correct.remedies.api import require_internal
 from correct.remedies.functions import (
@@ -12,10 +10,12 @@ from correct.remedies.functions import (
     Function,
     Place,
     find_function,
+    is_declaration,
     member,
     named_in_strings,
     uses_of,
 )
+from correct.remedies.hierarchy import foreign_base
 from correct.remedies.history import last_word
 from correct.remedies.project import Project
 from correct.remedies.reasons import spoken
@@ -24,11 +24,8 @@ from correct.syntax.assertions.discovery import bases_of
 from correct.syntax.calls import Call, call_of
 
 MOCK_WORDS = ("assert_", "call_", "called", "await_", "return_value", "side_effect", "reset_mock")
-TYPE_CALLS = ("isinstance(", "issubclass(", "TypeVar(", "cast(", "typing.", "pytest.raises(")
-TYPE_PARTS = ("list", "tuple", "binary_operator", "as_pattern")
 BUILDS_ITSELF = r"^(cls|type\(self\)|self\.__class__)\("
 MAX_FILES = 60  # a function that more files use is not changed in passing
-HARMLESS_BASES = ("abc.", "typing.", "object")
 
 
 def internal_function(project: Project, name: str, sketch: str) -> Function:
@@ -73,8 +70,7 @@ def all_calls(project: Project, function: Function, keyword: str) -> list[tuple[
 def refuse_hidden_calls(project: Project, function: Function, keyword: str) -> None:
     word, owner = function.word, function.owner
     if owner and function.is_method:
-        bases = (name for each in bases_of(owner) for name in function.module.meanings(each))
-        if any(not project.locate(e) and not e.startswith(HARMLESS_BASES) for e in bases):
+        if foreign_base(project, Place(function.module, owner)):
             raise DeclinedError(f"`{word}` may override a method that a library calls.")
     elif owner and any(
         keyword not in Call(e).keywords for e in owner.find_all(kind="call", regex=BUILDS_ITSELF)
@@ -87,7 +83,7 @@ def refuse_hidden_calls(project: Project, function: Function, keyword: str) -> N
             raise DeclinedError(f"{module.source.path} matches `{word}` against a pattern.")
         for place in named_in_strings(module, word):
             # In a test this is a mock's patch, and the tests are about to be run.
-            if role_of(place.path) != "test" and not _is_declaration(place.node):
+            if role_of(place.path) != "test" and not is_declaration(place.node):
                 raise DeclinedError(f"{place} names `{word}` in a string, and may call it so.")
 
 
@@ -111,17 +107,4 @@ def _is_harmless(use: Place, function: Function) -> bool:
     if function.is_method:
         return attribute.startswith(MOCK_WORDS) or parent.field("left") == use.node
     is_member = bool(attribute) and attribute not in ("__init__", "__new__", "__call__")
-    return function.owner is not None and (is_member or _is_declaration(use.node))
-
-
-def _is_declaration(node: SgNode) -> bool:
-    outer = node.ancestors()
-    call = next((each for each in outer if each.kind() == "call"), node)
-    holder = next((each for each in outer if each.kind() not in TYPE_PARTS), node)
-    return (
-        call.text().startswith(TYPE_CALLS)
-        or holder.kind() == "except_clause"
-        or (holder.kind() == "subscript" and holder.field("value") not in (node, *outer))
-        or any(each.kind() == "type" for each in outer)
-        or any(e.kind() == "assignment" and e.text().startswith("__all__") for e in outer)
-    )
+    return function.owner is not None and (is_member or is_declaration(use.node))
