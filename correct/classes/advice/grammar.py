@@ -46,7 +46,7 @@ FORMS = (
     ("import", r"only OWNER (?:may |can |should )?imports? WRONG"),
     (
         "length",
-        r"(?:max(?:imum)? )?line[ -]length:? (?:is |of )?(?P<wrong>\d{2,3})(?: c[ho]\w+)?(?: max)?",
+        r"(?:max(?:imum)? )?line[ -]length:? (?:is |of )?(?P<wrong>\d{2,3})(?: c[ho]\w+)?",
     ),
     ("defer", r"import WRONG (?:lazily|inside (?:of )?functions?)"),
     ("keyword", r"NEVER USE WRONG without (?:PASS )?KEYWORD"),
