@@ -257,3 +257,16 @@ def test_no_owner_is_made_without_a_constant_and_a_known_default(library, value,
         requires=["ensure_ascii"],
     )
     assert reason in case.refusal(preset_keyword)
+
+
+def test_a_method_of_a_librarys_object_gets_no_owner():
+    past = tuple(each.replace("json.dumps", "json.codec.dumps") for each in PRESET.past)
+    name = "json.codec.dumps"
+    case = Case("keyword", name, "ensure_ascii", past, {}, name=name, requires=["ensure_ascii"])
+    assert "may be no module" in case.refusal(preset_keyword)
+
+
+def test_the_new_module_carries_the_projects_licence():
+    changes = {"app/a.py": f"#!/bin/python\n# Copyright Acme\n{PRESET.past[2]}"}
+    owner = PRESET.result(preset_keyword, changes)["app/_json_dumps.py"]
+    assert owner.startswith('# Copyright Acme\n"""')

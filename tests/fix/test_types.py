@@ -285,6 +285,11 @@ def test_the_option_is_turned_on_and_ratcheted(repo):
     assert repo.correct("scan").exit_code == 1
 
 
+def test_a_checker_that_fails_already_cannot_be_the_rule(repo):
+    outcome = AWAIT.land(repo, {"app/b.py": "size: int = ''\n"})
+    assert "fails here already, as at app/b.py:1" in reasons(outcome)["types"]
+
+
 NOISY = FLUSH.format("flush()\n    " * 30)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from correct.lines import one_line
 from correct.pipeline.fix.bench import Bench
 from correct.proof.replay import replay
 from correct.records.mistake import MistakeClass
@@ -65,7 +66,8 @@ def check_gates(rule_id: str, bench: Bench) -> int:
         excused |= {(each.rule, each.path) for each in earlier.unchecked}
         for name, path, message in problems:
             if (name, path) not in excused:
-                raise DeclinedError(f"`correct scan` would fail: {name} in {path}: {message}")
+                said = one_line(message)
+                raise DeclinedError(f"`correct scan` would fail: {name} in {path}: {said}")
     return sum(each.finding.rule == rule_id for each in verdict.known)
 
 

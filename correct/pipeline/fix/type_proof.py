@@ -36,6 +36,11 @@ def prove_types(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Remedy:
     ]
     if remedy := guarded(mistake, draft):
         return replace(remedy, proof=(*proof, *remedy.proof))
+    if standing := bench.complaints(targets, draft.files):
+        raise DeclinedError(
+            f"`{run}` would be the rule, and fails here already, as at {standing[0].path}:"
+            f"{standing[0].line}. Run `fix` in the environment that your CI checks types in."
+        )
     rule = Rule(mistake.id, "command", mistake.mistake, mistake.instead, {"run": run})
     return replace(draft, rule=rule, proof=tuple(proof))
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 from pkgutil import resolve_name
 
 from correct.records.mistake import MistakeClass
@@ -24,6 +25,7 @@ from correct.syntax.names import Module, split_chain
 MIN_CALLS = 4  # that pass the constant; for fewer, an owner is more to read than it saves
 COMMENT_REACH = 4  # lines above a call
 CONSTANT = re.compile(r"""True|False|None|\d+(\.\d+)?|"[\w -]*\"""")
+NOT_NOTICE = re.compile(r"^#!|\b(coding|mypy|pylint|pyright|ruff|flake8|type)[:=]")
 # Their right value depends on the call, whatever most calls pass.
 PER_CALL = ("stacklevel", "encoding")
 # The modules whose defaults are looked up. Importing them has no side effect.
@@ -56,8 +58,9 @@ def _plan(mistake: MistakeClass, project: Project) -> Plan:
     if rule.options.get("name") != subject or set(rule.options.get("requires", ())) - {keyword}:
         raise DeclinedError(f"The class covers more than `{keyword}` on `{subject}`.")
     origin = subject.rpartition(".")[0]
-    if not origin.islower():
-        raise DeclinedError(f"`{subject}` may be a method, which its class has to supply.")
+    imports = (f"import {origin}", f"from {origin} import")
+    if not any(map(project.paths_mentioning, imports)):
+        raise DeclinedError(f"`{origin}` may be no module, but an object that `{subject}` needs.")
     fixed = (call for fix in past_fixes(mistake) for call in calls_after(fix, subject))
     values = {_given(each, keyword) for each in fixed} - {""}
     if len(values) != 1 or not CONSTANT.fullmatch(value := values.pop()):
@@ -83,7 +86,9 @@ def _plan(mistake: MistakeClass, project: Project) -> Plan:
     }
     edits: list[Edit] = [DropKeyword(each.path, span_of(each.node), keyword) for each in usual]
     edits += [*lacking.values(), *_moves(project, sites, owner)]
-    text = OWNER.format(subject=subject, origin=origin, name=name, keyword=keyword, value=value)
+    text = _licence(sites[0].module) + OWNER.format(
+        subject=subject, origin=origin, name=name, keyword=keyword, value=value
+    )
     ban = replace(
         rule,
         says=f"`{subject}` is called directly, and so may lack `{keyword}={value}`.",
@@ -188,6 +193,13 @@ def _moves(project: Project, sites: list[Place], owner: str) -> Iterator[Edit]:
         if is_passed_on or (is_unused and not dropped):
             raise DeclinedError(f"`{local}` may be patched or used through {module.source.path}.")
         yield from dropped
+
+
+def _licence(module: Module) -> str:
+    """The notice that opens a file, which the project will want on a new one too."""
+    opening = takewhile(lambda line: line.startswith("#"), module.source.lines)
+    notice = "".join(f"{each}\n" for each in opening if not NOT_NOTICE.search(each))
+    return notice if re.search(r"copyright|licen[sc]e", notice, re.IGNORECASE) else ""
 
 
 def _name(subject: str) -> str:
