@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from correct.records.example import Example
@@ -30,7 +30,7 @@ class Evidence:
     author: str = ""
     example: Example | None = None
     link: str = ""
-    clarity: float = 1.0  # from 0, where it is incidental to what its commit does
+    clarity: float = field(default=1.0, compare=False)  # 0 where it is incidental to its commit
 
 
 @dataclass(frozen=True)
