@@ -21,7 +21,8 @@ CHATTER = re.compile(
     re.IGNORECASE,
 )
 TEST = re.compile(
-    r"(^|/)(tests?(_\w+)?|testing)/|(^|/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$"
+    r"(^|/)(tests?(_\w+)?|testing|__tests__)/|(^|/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$"
+    r"|\.(test|spec)\.[cm]?[jt]sx?$"
 )
 
 TEST_GLOBS = ("tests/", "test/", "test_*.py", "*_test.py", "conftest.py")

@@ -102,9 +102,11 @@ def _places(check: Check | None, census: Census) -> Counter[str]:
 def _conforms(candidate: Shape, target: str, certainty: float, wrong: int, uses: int) -> bool:
     norm = candidate.norm_at(target)
     norm *= 1 if norm > 0.9 else 1 - LENIENCE * certainty
-    if not uses:
-        return (not wrong or not norm) and candidate.census(target) is None
-    return 1 - wrong / uses >= norm and candidate.accepts(target, wrong, uses)
+    if uses:
+        is_norm = 1 - wrong / uses >= norm
+    else:
+        is_norm = (not wrong or not norm) and candidate.census(target) is None
+    return is_norm and candidate.accepts(target, wrong, uses)
 
 
 def _scopes(candidate: Shape) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:

@@ -13,6 +13,7 @@ from correct.records.history import Commit
 from correct.records.mistake import MistakeClass
 
 CREDIBLE = 0.3  # the weight that two incidents must reach
+TELLING = 0.2  # below this, only a rule that catches the edit makes it evidence
 FAINT = 0.12  # below this weight, an edit is no evidence at all
 RARE = 0.015  # of all commits
 STEM = re.compile(r"(?<![a-z])[a-z]{4,6}")
@@ -51,7 +52,7 @@ def _stems(text: str) -> set[str]:
 
 def by_incident(slips: Iterable[Slip]) -> list[list[Slip]]:
     at_site: dict[object, list[Slip]] = {}
-    for slip in slips:
+    for slip in sorted(slips, key=lambda each: -each.weight):
         at_site.setdefault(slip.evidence, []).append(slip)
     incidents = group_incidents(group[0].evidence for group in at_site.values())
     return [[at_site[each][0] for each in incident.evidence] for incident in incidents]
@@ -65,8 +66,8 @@ def strength(incidents: Sequence[Sequence[Slip]]) -> float:
     return float(sum(weight * 0.8**rank for rank, weight in enumerate(weights)))
 
 
-def clear_ones(incidents: Sequence[list[Slip]]) -> list[list[Slip]]:
-    return [each for each in incidents if max(slip.weight for slip in each) >= CREDIBLE]
+def clear_ones(incidents: Sequence[list[Slip]], least: float = CREDIBLE) -> list[list[Slip]]:
+    return [each for each in incidents if max(slip.weight for slip in each) >= least]
 
 
 def is_admitted(incidents: Sequence[Sequence[Slip]]) -> bool:

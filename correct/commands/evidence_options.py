@@ -1,6 +1,5 @@
 """The options that choose an audit's evidence, which `audit` and `fix` share."""
 
-import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,7 +12,6 @@ import click
 if TYPE_CHECKING:
     from correct.pipeline.audit import AuditOptions
 
-ALLOCATIONS_A_COLLECTION = 100_000  # an audit makes many objects and few cycles
 OPTIONS = (
     click.option(
         "--since",
@@ -50,7 +48,6 @@ class Sources:
     def options(self, repo: Path, rev: str | None = None) -> "AuditOptions":
         from correct.git.plumbing import git
 
-        gc.set_threshold(ALLOCATIONS_A_COLLECTION)
         git(Path(), "version")  # GitPython cannot even be imported without git
 
         from correct.pipeline.audit import AuditOptions, transcript_evidence

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from correct.classes.head import Head
@@ -22,10 +22,11 @@ from correct.pipeline.mining import read_history
 from correct.pipeline.prose import ProseOptions, add_prose
 from correct.records.evidence import Evidence
 from correct.records.history import Commit
-from correct.records.mistake import Audit
+from correct.records.mistake import Audit, MistakeClass
 from correct.remedies.ladder import assess
 from correct.roles import role_of
 from correct.rulebook.dismissed import load_dismissed
+from correct.rulebook.rules import load_rules, rule_path
 from correct.settings import Settings, load_settings
 from correct.storage import cache_folder
 from correct.syntax.languages import PLAIN, language_of
@@ -80,7 +81,7 @@ def audit(root: Path, options: AuditOptions = AuditOptions()) -> Audit:
     dismissed = load_dismissed(
         DiskSnapshot(history.root) if sources.working_tree else snapshot, settings
     )
-    kept = [each for each in prose.classes if each.id not in dismissed]
+    kept = _marked([each for each in prose.classes if each.id not in dismissed], snapshot, settings)
     return Audit(
         repository=history.root.name,
         head=history.head,
@@ -98,6 +99,18 @@ def transcript_evidence(root: Path, path: Path | None) -> list[Evidence]:
     from correct.evidence import transcripts  # slow to import, and seldom wanted
 
     return transcripts.gather(History(root).root, path)
+
+
+def _marked(
+    classes: list[MistakeClass], snapshot: CommitSnapshot, settings: Settings
+) -> list[MistakeClass]:
+    """A class that has landed says so, and gives way to those that have not."""
+    landed = {each.id for each in load_rules(snapshot, settings) if each.kind != "prose"}
+    return [each for each in classes if each.id not in landed] + [
+        replace(each, guard=f"`correct scan` enforces it, by {rule_path(settings, each.id)}.")
+        for each in classes
+        if each.id in landed
+    ]
 
 
 def _own_paths(snapshot: CommitSnapshot, settings: Settings) -> list[str]:

@@ -1,5 +1,6 @@
 """Runs checks over the head, and after a commit only over the files that it changed."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from correct.classes.fitting import Census, key_of
@@ -23,6 +24,8 @@ class HeadScanner:
         self._changed = {
             path for path in blobs.keys() | was.keys() if blobs.get(path) != was.get(path)
         }
+        inits = (each for each in self._changed if each.endswith("/__init__.py"))
+        self._changed_packages = {each.split("/")[-2] for each in inits}
         # A package that comes or goes changes what every name means.
         is_same_layout = not any(
             p.endswith("__init__.py") and (p in was) != (p in blobs) for p in self._changed
@@ -38,6 +41,7 @@ class HeadScanner:
         for key, check in wanted.items():
             kept = self._stale.get(key)
             if check[0] != "sync":
+                kept = None if self._may_be_reexported(check) else kept
                 (new if kept is None else known)[key] = check
             elif kept is None or any(map(_sides(check), self._changed)):
                 across[key], kept = check, None
@@ -46,6 +50,11 @@ class HeadScanner:
         self._evaluate(known, [path for path in self._paths if path in self._changed])
         self._evaluate(new, self._paths)
         return self._findings
+
+    def _may_be_reexported(self, check: Check) -> bool:
+        """Whether a package changed that can give one of the check's names another spelling."""
+        words = set(re.findall(r"(\w+)\.", str(check[1].get("name", ""))))
+        return not words.isdisjoint(self._changed_packages)
 
     def _evaluate(self, checks: dict[str, Check], paths: Sequence[str] | None) -> None:
         if checks and paths != []:

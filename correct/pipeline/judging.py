@@ -97,7 +97,11 @@ class Judge:
     def _fitted(self, trial: Trial, census: Census) -> Trial | None:
         fitted = fit(trial.candidate, census, trial.agreement * min(trial.base / 1.5, 1))
         if fitted or trial.stands_unchecked:
-            clearest = sorted(trial.incidents, key=lambda each: -max(s.weight for s in each))
+            # With no rule, nothing shows that a faint edit is the same mistake.
+            shown = (
+                trial.incidents if fitted else ranking.clear_ones(trial.incidents, ranking.TELLING)
+            )
+            clearest = sorted(shown, key=lambda each: -max(s.weight for s in each))
             kept = [each for each in trial.incidents if each in clearest[:MAX_INCIDENTS]]
             return replace(trial, fitted=fitted, incidents=kept)
         self.rejected["the supposedly wrong form is how the project writes"] += 1

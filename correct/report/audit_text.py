@@ -49,6 +49,8 @@ def _brief(found: MistakeClass, rank: int) -> Iterator[str]:
     yield from _advice(found)
     yield from _labelled("Seen", words.history(found))
     yield from _labelled("Proof", words.proof(found))
+    if scope := words.scope(found):
+        yield from _labelled("Scope", scope)
     if found.guard:
         yield from _labelled("Guard", found.guard)
     if found.open:

@@ -85,12 +85,18 @@ def proof(found: MistakeClass) -> str:
     return f"{result.verdict}, catches {result.caught} of {tried}"
 
 
+def scope(found: MistakeClass) -> str:
+    paths = found.rule.paths if found.rule else ()
+    more = f" and {count(len(paths) - 2, 'other path')}" if paths[2:] else ""
+    return f"only {', '.join(f'`{each}`' for each in paths[:2])}{more}" if paths else ""
+
+
 def backtest(found: MistakeClass) -> str:
     test = found.backtest
     if test is None:
         return ""
     return (
-        f"adopted on {test.adopted}, the rule would have stopped "
+        f"adopted at incident 2 ({test.adopted}), the rule would have stopped "
         f"{count(test.stopped, 'later incident')} and raised {count(test.alarms, 'alarm')} "
         "on code that nobody fixed"
     )
@@ -101,6 +107,7 @@ def facts(found: MistakeClass) -> dict[str, str]:
     labelled = {
         "Seen": history(found),
         "Proof": proof(found),
+        "Scope": scope(found),
         "Backtest": backtest(found),
         "Guard": found.guard,
         "Level": found.level,

@@ -85,3 +85,14 @@ BUG_FINDERS = {
         "Open it in a `with` statement.",
     ),
 }
+
+# A finding also goes when its code is rewritten for another reason. A real fix brings in this.
+MENDED_BY = {
+    "B006": r"= ?(None|\(\))",
+    "B904": r"\bfrom\b",
+    "DTZ003": r"\bnow\(",
+    "E722": r"\bexcept \(?(?!BaseException)\w",
+    "RUF027": r"""\b[fF][rR]?["']|\.format\(""",
+    "S506": r"safe|Loader",
+    "SIM115": r"\bwith\b|close|(read|write)_(text|bytes)",
+}

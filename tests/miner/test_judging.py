@@ -154,3 +154,46 @@ def test_a_program_whose_output_stays_bytes_needs_no_encoding(app):
     app.commit(files(call.replace(", text=True", ""), "raw"), "Add a job")
     found = classes(app)["subprocess-run-needs-encoding"]
     assert (found["proof"]["verdict"], found["open"]) == ("proven", 0)
+
+
+def test_a_landed_class_says_so_and_comes_last(app):
+    relapse(app, BARE_GET, TIMED_GET, times=4)
+    app.correct("fix")
+    app.git("merge", "-q", "correct-fixes")
+    posting = (each.replace(".get", ".post") for each in (BARE_GET, TIMED_GET))
+    relapse(app, *posting, path="app/post_{}.py")
+    found = classes(app)
+    assert list(found) == ["requests-post-needs-timeout", GET_ID]
+    assert "`correct scan` enforces it" in found[GET_ID]["guard"]
+
+
+@pytest.mark.parametrize(
+    ("now", "is_class"), [("raise Lost(NAME) from None", True), ("log(Lost(NAME))", False)]
+)
+def test_a_finding_that_only_vanishes_is_no_fix(app, now, is_class):
+    code = function(
+        "try:", "    value()", "except KeyError:", "    NOW", imports="from app.x import Lost, log"
+    )
+    relapse(app, code.replace("NOW", "raise Lost(NAME)"), code.replace("NOW", now))
+    assert ("ruff-b904" in classes(app)) == is_class
+
+
+@pytest.mark.parametrize(
+    ("why", "is_class"), [("for a faster start-up", True), ("as it is optional", False)]
+)
+def test_slow_imports_are_a_class_only_where_the_commits_say_so(app, why, is_class):
+    for word, library in (("alpha", "pandas"), ("bravo", "torch")):
+        use = f"return {library}.load(NAME_path)"
+        app.commit(files(function(use, imports=f"import {library}"), word))
+        app.commit(files(function(f"import {library}", use), word), f"Fix: import lazily, {why}")
+    assert ("defer-slow-imports" in classes(app)) == is_class
+
+
+def test_a_new_export_reaches_files_that_the_cache_knows(app):
+    call = function("return tools.describe(NAME_path)", imports="from app import tools")
+    app.commit({"app/tools.py": "def describe(thing, deep=False): ...\n"})
+    relapse(app, call, call.replace("path)\n", "path, deep=True)\n"), times=4)
+    app.commit({"app/user.py": "import app\n\napp.tell(1)\n"})
+    assert classes(app)["tools-describe-needs-deep"]["open"] == 0
+    app.commit({"app/__init__.py": "from app.tools import describe as tell\n"})
+    assert classes(app)["tools-describe-needs-deep"]["open"] == 1

@@ -68,12 +68,7 @@ class Keyword(CallShape):
         is_apart = not self.key[0] and self.right == "encoding" and _runs_program(slip.subject)
         if is_apart or not _can_be_left_out(slip, self.head):
             return []
-        return list(dict.fromkeys([slip.subject, *super().targets(slip)]))
-
-    def accepts(self, target: str, wrong: int, uses: int) -> bool:
-        # Where nearly every `.open` passes the keyword, the project has few other kinds.
-        is_plain = not self.is_vague(target) or uses >= max(10 * wrong, 5)
-        return is_plain and super().accepts(target, wrong, uses)
+        return super().targets(slip)
 
     def check(self, targets: Sequence[str]) -> Check:
         options = _requirement(self.head, targets, [self.right])
@@ -131,7 +126,7 @@ class Forwarding(CallShape):
         options = listed(targets or sorted({each.right for each in self.slips}))
         return (
             f"`{word_of(self.subject)}` is built without an option that is at hand: {options}.",
-            "Pass every configured option, or build it in one shared function.",
+            f"Pass {options.replace(' or ', ' and ')}, or build it in one shared function.",
         )
 
 

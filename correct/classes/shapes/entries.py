@@ -17,6 +17,7 @@ REQUIREMENTS = re.compile(r"(^|/)(pyproject\.toml|setup\.(py|cfg)|requirements[^
 # The entry itself, after the markup of a docs directive, a manifest or a Markdown link.
 ENTRY = re.compile(r"""(?:.*:: |(?:in|ex)clude |.*\]\(|[-*"'\s]*)([\w./-]+)""")
 NOUNS = {"class": "public class", "function": "public function", "constant": "constant"}
+PAGES = (".md", ".mdx", ".rst")
 LONGEST_ENTRY = 70
 Origin = tuple[str, str]  # a way to gather names, and where
 
@@ -67,6 +68,8 @@ class Entry(Shape):
 
     def is_plausible(self) -> bool:
         forgotten = {s.correction.commit for s in self.slips if _was_forgotten(s, self.head)}
+        if self.key[0].endswith(PAGES):  # its omissions share only the file, unless a source does
+            return len({each.correction.commit for each in self._origins}) > 1
         is_habit = len({each.correction.commit for each in self.slips}) > 2
         return len(forgotten) > 1 or (is_habit and any(each.is_cued for each in self.slips))
 

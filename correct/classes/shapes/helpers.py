@@ -16,6 +16,8 @@ CIRCUMSTANTIAL = re.compile(
     r"skip|xfail|parametri[sz]e|fixture|deprecat|patch|filterwarn|cache|overload", re.IGNORECASE
 )
 SCAFFOLD = re.compile(r"(typing|typing_extensions|pytest|unittest|mock|(.*\.)?six)\.")
+HABIT = 4  # commits
+SURE = 0.4  # the weight of an edit that is a good part of a fix
 LOG_LEVELS = {"debug", "info", "warning", "error", "exception", "critical", "log", "print"}
 
 
@@ -57,6 +59,11 @@ class Swap(CallShape):
         return [each for each in super().targets(slip) if each == slip.subject or is_general]
 
     def accepts(self, target: str, wrong: int, uses: int) -> bool:
+        # A module offers both for a reason, so what still uses the first probably needs it.
+        (home, _, word), (other_home, _, other) = (each.rpartition(".") for each in self.key)
+        is_twin = word == other and all(map(self.head.owns, self.key))
+        if (home == other_home != "*" or is_twin) and self.commits_at(target) < HABIT:
+            return not wrong
         return wrong <= self.stragglers(target)
 
     @property
@@ -147,18 +154,19 @@ class Wrap(CallShape):
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
-        if "." not in slip.right or not head.is_alive(slip.right) or SCAFFOLD.match(slip.right):
-            return []
-        if _is_helper(slip.right, head) and not _is_standard(slip.right):
-            return [(slip.right,)]
-        family = [(slip.right,)] if slip.right in STANDARD else []
-        is_around_a_call = slip.edit.shape == "wrap" and slip.subject
-        return [(slip.right, slip.subject), *family] if is_around_a_call else family
+        if slip.right in STANDARD:
+            is_around_a_call = slip.edit.shape == "wrap" and slip.subject
+            return [(slip.right, slip.subject), (slip.right,)][0 if is_around_a_call else 1 :]
+        is_tool = _is_standard(slip.right) or SCAFFOLD.match(slip.right)
+        is_respelt = slip.edit.shape == "swap" and word_of(slip.subject) == word_of(slip.right)
+        is_meant = not (is_tool or is_respelt or CIRCUMSTANTIAL.match(word_of(slip.right)))
+        return [(slip.right,)] if is_meant and _is_helper(slip.right, head) else []
 
     def is_plausible(self) -> bool:
         """Fixes bring in all sorts of helpers. This one guards, or is what they set out to add."""
         meant = {s.correction.commit for s in self.slips if s.is_cued or s.edit.shape == "wrap"}
-        return is_guarding(self.right) or len(meant) > 1
+        commits = {each.correction.commit for each in self.slips if each.weight >= SURE}
+        return len(meant) > 1 or (is_guarding(self.right) and len(commits) > 1)
 
     def accepts(self, target: str, wrong: int, uses: int) -> bool:
         # One wrapped call, seen once, says nothing of the next call.

@@ -6,10 +6,12 @@ from collections.abc import Hashable, Iterable, Sequence
 from correct.classes.head import Head
 from correct.classes.shapes.shape import Check, Shape, listed
 from correct.classes.slips import Slip
+from correct.roles import role_of
 from correct.rulebook.ids import rule_id
 
 CYCLE = re.compile(r"circular|cycl", re.IGNORECASE)
-SLOW = re.compile(r"laz(y|i)|start.?up|slow|perf|speed|import time|heavy", re.IGNORECASE)
+SLOW = re.compile(r"start.?up|slow|\bperf|speed|fast|import.time|heavy|expensive", re.IGNORECASE)
+LAZY = re.compile(r"laz[yi]", re.IGNORECASE)
 
 
 def _module(slip: Slip, head: Head) -> str:
@@ -65,7 +67,16 @@ class CostlyEdge(EagerImport):
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         message = slip.motive.commit.message
-        return ["cycle"] if CYCLE.search(message) else ["slow"] if SLOW.search(message) else []
+        if role_of(slip.path) != "source":
+            return []
+        if CYCLE.search(message):
+            return ["cycle"]
+        return ["slow"] if SLOW.search(message) or LAZY.search(message) else []
+
+    def is_plausible(self) -> bool:
+        """An import is also made lazy to make it optional, so two commits have to cite speed."""
+        commits = {each.motive.commit for each in self.slips}
+        return self.key == "cycle" or sum(bool(SLOW.search(c.message)) for c in commits) > 1
 
     @property
     def id(self) -> str:

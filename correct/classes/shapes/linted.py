@@ -9,18 +9,21 @@ from correct.classes.slips import Slip
 from correct.rulebook.ids import rule_id
 from correct.rulebook.ruff_codes import BUG_FINDERS
 
+OPENERS = ("open", "io.open", "codecs.open")
+FINDINGS_A_FIX = 15
+
 
 class Linted(Shape):
     name = "ruff"
     edits = ("ruff", "with")
     prior = 1.1
-    norm = 0.0  # a finding is wrong however many there are
+    norm = 0.0  # there are no right uses to count
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         if slip.edit.shape == "with":
             # Ruff spares some unclosed files, such as `return open(path).read()`.
-            return ["SIM115"] if slip.subject in ("open", "io.open", "codecs.open") else []
+            return ["SIM115"] if slip.subject in OPENERS else []
         return [slip.subject]
 
     @cached_property
@@ -37,6 +40,10 @@ class Linted(Shape):
 
     def targets(self, slip: Slip) -> list[str]:
         return [self.subject]
+
+    def accepts(self, target: str, wrong: int, uses: int) -> bool:
+        """With far more findings than fixes, the project does not take it for a mistake."""
+        return wrong <= FINDINGS_A_FIX * self.commits_at(target)
 
     def check(self, targets: Sequence[str]) -> Check:
         return "ruff", {"code": self.subject}

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 
 from correct.classes.head import Head
+from correct.classes.shapes.linted import OPENERS
 from correct.classes.shapes.shape import CallShape, Check, listed, word_of
 from correct.classes.slips import Slip
 from correct.rulebook.ids import rule_id
@@ -46,6 +47,9 @@ class Await(CallShape):
 
 class With(CallShape):
     name = "with"
+
+    def is_plausible(self) -> bool:
+        return self.subject not in OPENERS  # ruff has a rule for those
 
     @property
     def id(self) -> str:

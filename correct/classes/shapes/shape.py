@@ -1,10 +1,13 @@
 """What each edit shape tells the miner: how to group, what to check and what to say."""
 
+import os
 import sys
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
+from io import IOBase
+from pathlib import Path
 from typing import Any, ClassVar
 
 from correct.classes.head import Head
@@ -12,6 +15,7 @@ from correct.classes.slips import Slip
 from correct.rulebook.ids import short_name
 
 NEVER = sys.maxsize
+COMMON_METHODS = {name for each in (dict, list, str, os, Path, IOBase) for name in dir(each)}
 MOST_LISTED = 3
 MOST_STRAGGLERS = 15
 Check = tuple[str, dict[str, Any]]  # a rule's kind and options
@@ -121,7 +125,7 @@ class CallShape(Shape):
         method = name.removeprefix("*.")
         is_plain = method != name and method.isalpha() and method.islower()
         is_own = self.head.defines_function(method) and len(self.head.signatures(name)) == 1
-        return is_plain and not is_own
+        return is_plain and (method in COMMON_METHODS or not is_own)
 
     def census(self, target: str) -> Check | None:
         return self.use([target])

@@ -19,7 +19,7 @@ FIXED_VALUES = {"identifier", "attribute", "true", "false", "none", "string", "i
 def edits(revision: Revision, pairing: Pairing) -> Iterator[Edit]:
     for old, new in pairing.kept:
         found = [
-            *_keywords(old, new),
+            *_keywords(revision, old, new),
             *_arguments(old, new),
             *_handling(old, new),
             *_guards(old, new),
@@ -30,7 +30,7 @@ def edits(revision: Revision, pairing: Pairing) -> Iterator[Edit]:
                 yield revision.edit(shape, name, right, old.node, new.node, detail)
 
 
-def _keywords(old: Call, new: Call) -> Iterator[tuple[str, str, str]]:
+def _keywords(revision: Revision, old: Call, new: Call) -> Iterator[tuple[str, str, str]]:
     if old.splats != new.splats or len(old.positional) != len(new.positional):
         return
     added, dropped = (
@@ -38,11 +38,18 @@ def _keywords(old: Call, new: Call) -> Iterator[tuple[str, str, str]]:
         old.keywords.keys() - new.keywords.keys(),
     )
     if not dropped:
-        yield from (
-            ("keyword", each, squeezed(new.keywords[each].text())) for each in sorted(added)
-        )
+        for keyword in sorted(added):
+            if not _is_new_feature(revision, value := new.keywords[keyword]):
+                yield "keyword", keyword, squeezed(value.text())
     elif not added:
         yield from (("keyword-dropped", each, "") for each in sorted(dropped))
+
+
+def _is_new_feature(revision: Revision, value: SgNode) -> bool:
+    """Whether the value is a setting that the file did not know, and now uses in several places."""
+    word = last_word(value) if value.kind() in ("identifier", "attribute") else ""
+    is_unknown = word and word not in revision.old.whole
+    return bool(is_unknown) and sum(word in line for line in revision.added.split("\n")) > 2
 
 
 def _arguments(old: Call, new: Call) -> Iterator[tuple[str, str, str]]:

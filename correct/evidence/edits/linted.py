@@ -1,5 +1,6 @@
 """Edits that a ruff rule explains: its finding stood at the edited site, and is gone."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +10,7 @@ from correct.records.example import lines_of
 from correct.records.finding import Finding
 from correct.records.history import Edit
 from correct.records.rule import Rule
-from correct.rulebook.ruff_codes import BUG_FINDERS
+from correct.rulebook.ruff_codes import BUG_FINDERS, MENDED_BY
 from correct.scan.engine import evaluate
 
 RULES = [Rule(code, "ruff", *words, {"code": code}) for code, words in BUG_FINDERS.items()]
@@ -60,11 +61,15 @@ def _mended(revision: Revision, was: list[Finding], now: list[Finding]) -> Itera
         fixed = revision.forward(lines)
         if any(e.rule == code and e.line <= fixed[1] and fixed[0] <= e.end_line for e in now):
             continue
-        survives = (
-            likeness(finding.source_line, lines_of(revision.new.text, fixed) + revision.added)
-            >= 0.5
-        )
-        if survives and _may_be_mended(revision, finding) and not _was_cut(revision, finding):
+        code_now = lines_of(revision.new.text, fixed)
+        if code in MENDED_BY:
+            moved = (
+                e for e in revision.added.split("\n") if likeness(finding.source_line, e) >= 0.5
+            )
+            is_mended = any(re.search(MENDED_BY[code], each) for each in (code_now, *moved))
+        else:
+            is_mended = likeness(finding.source_line, code_now + revision.added) >= 0.5
+        if is_mended and _may_be_mended(revision, finding) and not _was_cut(revision, finding):
             yield Edit("ruff", code, "", lines, fixed)
 
 
