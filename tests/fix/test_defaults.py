@@ -213,6 +213,7 @@ def test_every_call_goes_to_a_new_owner_and_means_the_same(repo):
     )
     assert "json_dumps(x), json_dumps(x, indent=1), json.loads(" in repo.read("app/b.py")
     assert "json_dumps(x, ensure_ascii=True)" in repo.read("app/c.py")
+    assert not any("import name" in each.before for each in outcome.remedy.examples)
     assert "app/c.py:7" in outcome.remedy.notes[0]
     assert repo.read("app/tool.py") == SCRIPT
     repo.write({"app/d.py": SHOW.format(USUAL)})

@@ -16,6 +16,7 @@ from correct.remedies.trimming import trimmed
 from correct.scan.engine import evaluate
 
 MAX_FIXTURES = 3
+UNREPLAYED = ("command", "check")
 SHORT_ENOUGH = 20  # lines of a function that a fixture keeps whole
 
 
@@ -24,8 +25,13 @@ def prove_architecture(mistake: MistakeClass, draft: Remedy, bench: Bench) -> Re
         raise DeclinedError("It changes no code, and a ban alone is lint.")
     bench.verify_command()
     # A guard of the recipe's own forbids the old design, which the past fixes still had.
-    is_own = draft.rule and (not mistake.rule or draft.rule.options != mistake.rule.options)
-    incidents = tuple(map(_without_fix, mistake.incidents)) if is_own else mistake.incidents
+    incidents = mistake.incidents
+    if (
+        draft.rule
+        and draft.rule.kind not in UNREPLAYED
+        and (not mistake.rule or draft.rule.options != mistake.rule.options)
+    ):
+        incidents = tuple(_without_fix(each, draft.rule) for each in incidents)
     remedy = _replayed(replace(mistake, incidents=incidents), draft)
     assert remedy.rule
     result = evaluate(
@@ -55,7 +61,7 @@ def guarded(mistake: MistakeClass, draft: Remedy) -> Remedy | None:
 
 def _replayed(mistake: MistakeClass, draft: Remedy) -> Remedy:
     rule = draft.rule or mistake.rule
-    if rule is None or rule.kind in ("command", "check"):
+    if rule is None or rule.kind in UNREPLAYED:
         raise DeclinedError("No rule is given that can be replayed on the past mistakes.")
     proof = prove_on(rule, mistake.incidents)
     rule = proven_rule(replace(mistake, rule=rule, proof=proof))
@@ -93,12 +99,15 @@ def _smallest(rule: Rule, example: Example) -> Example:
     return next((each for each in shorter if replay(rule, each) == "caught"), example)
 
 
-def _without_fix(incident: Incident) -> Incident:
+def _without_fix(incident: Incident, rule: Rule) -> Incident:
+    def unfixed(example: Example) -> Example:
+        """With its site where the rule fires there, as a fixture is otherwise the whole file."""
+        example = replace(example, after=None, fixed_lines=None)
+        return example if replay(rule, example) == "caught" else replace(example, lines=None)
+
     return Incident(
         tuple(
-            replace(each, example=replace(each.example, after=None, lines=None, fixed_lines=None))
-            if each.example
-            else each
+            replace(each, example=each.example and unfixed(each.example))
             for each in incident.evidence
         )
     )
