@@ -1,6 +1,7 @@
 """The audit's cache: results keyed by content, valid for one version of our own code."""
 
 import pickle
+import sys
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -33,4 +34,4 @@ class Memo:
 
 def _code_version() -> bytes:
     files = sorted(Path(__file__).parent.rglob("*.py"))
-    return sha256(b"".join(file.read_bytes() for file in files)).digest()
+    return sha256(b"".join([sys.version.encode(), *(file.read_bytes() for file in files)])).digest()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from correct.evidence.edits import textual
 from correct.evidence.fixes import Reading
 from correct.evidence.motives import motives_of
 from correct.git.history import History
+from correct.git.remembering import RememberingSnapshot
 from correct.git.snapshots import CommitSnapshot, DiskSnapshot
 from correct.globs import matcher
 from correct.memo import Memo
@@ -55,17 +57,19 @@ class AuditOptions:
 
 def audit(root: Path, options: AuditOptions = AuditOptions()) -> Audit:
     history = History(root, options.rev or "HEAD")
-    snapshot = CommitSnapshot(history.root, history.head)
-    settings = load_settings(snapshot)
-    memo = Memo(cache_folder(history.root) / "audit" if options.cache else None)
-    commits = history.commits()
+    with ThreadPoolExecutor(1) as pool:  # git lists the commits while the cache loads
+        listing = pool.submit(history.commits)
+        snapshot = RememberingSnapshot(history.root, history.head)
+        settings = load_settings(snapshot)
+        memo = Memo(cache_folder(history.root) / "audit" if options.cache else None)
+        head = _head(snapshot, settings)
+        commits = listing.result()
     chosen = [each for each in commits if each.date >= (options.since or "")]
     readings = read_history(
         history, [c for c in chosen if len(c.parents) < 2], memo, options.progress
     )
 
     options.progress("Replaying the candidates", 0, 0)
-    head = _head(snapshot, settings)
     lineage = _lineage(head, commits, readings)
     corrections = [each for reading in readings.values() for each in reading.corrections]
     motives = motives_of(commits, {each.commit for each in corrections})

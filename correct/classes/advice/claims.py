@@ -13,14 +13,14 @@ from correct.classes.advice.grammar import (
     CONDITION,
     DESCRIPTION,
     EXCEPTION,
-    IDIOM_PATTERNS,
     LEAD_IN,
     NAMES_CODE,
-    PATTERNS,
     PLACE_NOUN,
     PLACES,
     QUALIFIER,
     SEPARATOR,
+    idiom_patterns,
+    patterns,
 )
 from correct.classes.advice.wording import MARK, Wording
 
@@ -95,11 +95,11 @@ def _claim(clause: str, wording: Wording) -> Claim | None:
 def _readings(clause: str, wording: Wording) -> Iterator[tuple[Claim, str]]:
     """Each way to read the start of a clause, with the words that it leaves over."""
     whole = wording.restore(clause)
-    for key, pattern in IDIOM_PATTERNS:
+    for key, pattern in idiom_patterns():
         if match := pattern.match(whole):
             ends = (n for n in range(len(clause) + 1) if wording.restore(clause[:n]) == match[0])
             yield from ((Claim("idiom", (key,)), clause[end:]) for end in ends)
-    for form, pattern in PATTERNS:
+    for form, pattern in patterns():
         if match := pattern.match(clause):
             yield _from(form, match, wording), clause[match.end() :]
 

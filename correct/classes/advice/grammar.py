@@ -1,6 +1,7 @@
 """The ways in which people word a rule. In a form, each word in capitals stands for a part."""
 
 import re
+from functools import cache
 
 from correct.classes.advice.idioms import IDIOMS
 from correct.classes.advice.wording import SLOT
@@ -136,5 +137,12 @@ def _compile(form: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{whole})(?![\w'])", re.IGNORECASE)
 
 
-PATTERNS = tuple((name, _compile(form)) for name, form in FORMS)
-IDIOM_PATTERNS = tuple((key, _compile(idiom.wording)) for key, idiom in IDIOMS.items())
+@cache
+def patterns() -> list[tuple[str, re.Pattern[str]]]:
+    """Compiled when first needed, since that is slow and most audits meet no written rule."""
+    return [(name, _compile(form)) for name, form in FORMS]
+
+
+@cache
+def idiom_patterns() -> list[tuple[str, re.Pattern[str]]]:
+    return [(key, _compile(idiom.wording)) for key, idiom in IDIOMS.items()]
