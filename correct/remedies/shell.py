@@ -1,15 +1,13 @@
 """Runs the project's own tools in the scratch worktree."""
 
 import os
-import signal
 import subprocess
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from correct.records.remedy import DeclinedError
+from correct.scan.shell import run_shell
 
 MAX_MINUTES = 60
 MAX_QUOTE = 200
@@ -34,24 +32,7 @@ def run(command: str, folder: Path, import_roots: Sequence[str]) -> Result:
         # Cached bytecode is trusted when an edit keeps a file's size within the same second.
         "PYTHONDONTWRITEBYTECODE": "1",
     }
-    with TemporaryFile() as log:
-        process = subprocess.Popen(
-            command,
-            shell=True,
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-        )
-        try:
-            status = process.wait(MAX_MINUTES * 60)
-        except subprocess.TimeoutExpired:
-            raise DeclinedError(f"`{command}` ran for more than {MAX_MINUTES} minutes.") from None
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-        log.seek(0)
-        return Result(status, log.read().decode(errors="replace"))
+    try:
+        return Result(*run_shell(command, folder, environment, MAX_MINUTES * 60))
+    except subprocess.TimeoutExpired:
+        raise DeclinedError(f"`{command}` ran for more than {MAX_MINUTES} minutes.") from None
