@@ -26,6 +26,7 @@ TEST = re.compile(
 )
 
 TEST_GLOBS = ("tests/", "test/", "test_*.py", "*_test.py", "conftest.py")
+SAMPLE_GLOBS = ("doc/", "docs/", "example/", "examples/", "demos/", "samples/", "benchmarks/")
 
 
 @cache

@@ -13,7 +13,7 @@ from correct.classes.shapes.shape import Check, Shape
 from correct.classes.slips import Slip
 from correct.records.finding import Finding
 from correct.records.rule import Rule
-from correct.roles import TEST_GLOBS, role_of
+from correct.roles import SAMPLE_GLOBS, TEST_GLOBS, role_of
 
 Census = Mapping[str, Sequence[Finding]]  # the findings at the head, by check
 MAX_TARGETS = 40
@@ -120,6 +120,7 @@ def _scopes(candidate: Shape) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]
     if candidate.name == "entry":  # its source says where it looks
         return
     yield (), (*owners, *TEST_GLOBS)
+    yield (), (*owners, *TEST_GLOBS, *SAMPLE_GLOBS)
     sources = [each for each in files if role_of(each) == "source"] or files
     folders = {folder for each in sources for folder in _folders(each)}
     for folder in sorted(folders, key=lambda each: (each.count("/"), each)):

@@ -26,7 +26,7 @@ IMPORTED = re.compile(r"\n[ \t]*(?:from|import) (\w+)")
 STANDARD_METHODS = {"read_text": Path(), "write_text": Path(), "encode": "", "decode": b""}
 # Importing these has effects, or takes long.
 NEVER_IMPORTED = {"antigravity", "this", "idlelib", "tkinter", "turtle", "turtledemo", "__main__"}
-NEVER_IMPORTED |= {"distutils", "lib2to3", "test"}
+NEVER_IMPORTED |= {"ctypes", "distutils", "lib2to3", "test"}
 
 
 class Head:
@@ -135,7 +135,7 @@ def _standard(name: str) -> object | None:
     if is_module and not _is_standard_module(top):
         return None
     with (
-        suppress(ImportError, AttributeError, ValueError),
+        suppress(Exception),  # a module for another system may raise anything
         warnings.catch_warnings(action="ignore"),
     ):
         found: object = resolve_name(name if is_module else f"builtins.{name}")

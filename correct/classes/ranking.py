@@ -77,7 +77,7 @@ def is_admitted(incidents: Sequence[Sequence[Slip]]) -> bool:
 
 def candour(candidate: Shape, incidents: Sequence[Sequence[Slip]]) -> float:
     """Less than 1 where no commit calls it mending, and the edit alone does not show it to be."""
-    return 1.0 if candidate.prior > 1 or _admissions(incidents) else 0.7
+    return 1.0 if candidate.is_fault or _admissions(incidents) else 0.7
 
 
 def _admissions(incidents: Sequence[Sequence[Slip]]) -> int:

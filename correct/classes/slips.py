@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from correct.classes.lineage import Lineage
+from correct.globs import matcher
 from correct.records.evidence import Evidence, Site
 from correct.records.history import Correction, Edit, Motive
-from correct.roles import role_of
+from correct.roles import SAMPLE_GLOBS, role_of
+from correct.syntax.layout import is_python
 
 # The shapes whose subject, or whose right way, is a dotted name that may have been renamed.
 NAMED_SUBJECT = {
@@ -30,12 +32,12 @@ NAMED_SUBJECT = {
 }
 NAMED_RIGHT = {"wrap", "swap", "read", "offload", "insert", "decorator", "decorator-dropped"}
 SWEEP_SITES = 12
-SAMPLES = re.compile(r"(^|/)(examples?|demos?|samples?|sandbox|benchmarks?|docs?)/.*\.py$")
 # Words by which a subject shows that its commit is about an edit of this shape.
 CUES = {
     "await": r"await|yield|coroutine",
     "entry": r"missing|missed|forg[oe]t|omit|left out|export|expose",
     "import": r"circular|cycl|laz[yi]|top.level|import time|local import|import local",
+    "leftover": r".",  # only such commits give one
     "none-guard": r"\bnone\b|nonetype|\bnull\b",
     "none-test": r"\bnone\b|empty|zero|falsy|\b0\b",
     "offload": r"\bblock",
@@ -95,12 +97,13 @@ def slips_of(
 
 def _weight(correction: Correction, motive: Motive, sites: int) -> float:
     edit, intent, focus = correction.edit, motive.intent, correction.focus
+    path = correction.change.path
     if _names_the_edit(motive.commit.subject, edit):
         intent, focus = min(intent + 0.2, 1.0), max(focus, 0.7)
     weight = intent * (0.25 + 0.75 * focus)
-    if role_of(correction.change.path) == "test" and edit.shape != "decorator":  # a test's marks
+    if role_of(path) == "test" and edit.shape != "decorator":  # a test's marks
         weight *= 0.6
-    elif SAMPLES.search(correction.change.path):
+    elif matcher(SAMPLE_GLOBS)(path) and is_python(path):
         weight *= 0.8
     if edit.shape == "insert" and intent < 0.8:  # most new calls are new features
         weight *= 0.3

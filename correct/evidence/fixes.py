@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from correct.evidence.edits import edits_in
 from correct.evidence.edits.definitions import introduced
 from correct.evidence.edits.entries import lines_added
+from correct.evidence.edits.leftovers import leftovers
 from correct.evidence.edits.linted import explained
 from correct.evidence.edits.reverted import withdrawn_calls
 from correct.evidence.edits.revision import Revision
@@ -96,6 +97,8 @@ def _corrections(
     new_names = set(DEFINITION.findall(added)) if len(diff.files) > 1 else set()
     new_names |= {f"{each}=" for each in diff.new_parameters}
     for change, hunks in diff.files:
+        for edit, line in leftovers(change.path, hunks, commit.subject):
+            found.append(Correction(edit, commit.id, change, line[:MAX_CODE_KEPT], ""))
         # Popped, so that each tree is freed once it is read.
         if revision := revisions.pop((commit.id, change), None):
             new_names |= introduced(revision)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 from correct.classes import ranking
+from correct.classes.doubts import doubt_about
 from correct.classes.fitting import Census, Fit, fit, key_of, probes
 from correct.classes.guards import Guards
 from correct.classes.head import Head
@@ -72,7 +73,8 @@ class Judge:
             if is_clear or (found.rule and score >= LOWEST_SCORE):
                 guard = guards.of(found.rule) if found.rule else ""
                 score = round(score * ranking.need(guard), 3)
-                scored.append((replace(found, guard=guard, score=score), trial))
+                doubt = doubt_about(trial.candidate, trial.incidents, trial.agreement, found)
+                scored.append((replace(found, guard=guard, doubt=doubt, score=score), trial))
             else:
                 self.rejected["the evidence is too weak, or the replay refutes the rule"] += 1
         return self._distinct(scored)

@@ -86,7 +86,8 @@ def add_prose(
     ]
     if options.cache:
         remember_shown(history.root, (each.id for each in classes))
-    return Prose(sorted(classes, key=lambda each: (-each.score, each.id)), +read, +rejected)
+    classes.sort(key=lambda each: (bool(each.doubt), -each.score, each.id))
+    return Prose(classes, +read, +rejected)
 
 
 def gather_prose(
@@ -216,6 +217,11 @@ def _judged(found: MistakeClass, snapshot: CommitSnapshot, blame: Blame) -> Mist
         proof = prove_on(found.rule, [Incident(tuple(each)) for each in mistakes if each])
         rule = replace(found.rule, seen=len(found.incidents), last_seen=found.incidents[-1].date)
         found = replace(found, rule=rule, proof=proof)
+    sources = {each.source for each in evidence_of(found)}
+    if sources == {"workaround"}:
+        found = replace(found, doubt="A workaround may be the right answer each time.")
+    elif not sources <= {"fix", "revert", "workaround"}:  # somebody has said so in words
+        found = replace(found, doubt="")
     return replace(found, score=round(found.score + _added_score(found), 3))
 
 

@@ -37,6 +37,7 @@ class MistakeClass:
     relapses: int = 0  # incidents whose mistake was written after the first fix
     backtest: Backtest | None = None
     guard: str = ""  # what already enforces it, or turns it off on purpose
+    doubt: str = ""  # why it may be no mistake; such classes are ranked last
     level: str = "prose"
     declined: tuple[Declined, ...] = ()
     proposal: str = ""  # the design work that a stronger level needs

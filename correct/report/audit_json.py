@@ -41,6 +41,7 @@ def _class(found: MistakeClass) -> dict[str, Any]:
         "proof": {"verdict": proof.verdict, "caught": proof.caught, "missed": proof.missed},
         "backtest": asdict(found.backtest) if found.backtest else None,
         "guard": found.guard,
+        "doubt": found.doubt,
         "open": len(found.open),
         "open_sites": [{"path": each.path, "line": each.line} for each in found.open],
         "score": round(found.score, 3),

@@ -34,6 +34,7 @@ def _overview(audit: Audit) -> str:
     rows = ["| # | Mistake | Incidents | Open | Level | Proof |", "|--:|---|--:|--:|---|---|"]
     for rank, found in enumerate(audit.classes, 1):
         mistake = re.sub(r"(?<!\\)\|", r"\\|", _text(found.mistake))
+        mistake += " *(in doubt)*" if found.doubt else ""
         counts = (len(found.incidents), len(found.open))
         cells = (rank, mistake, *counts, found.level, words.verdict(found))
         rows.append(f"| {' | '.join(map(str, cells))} |")

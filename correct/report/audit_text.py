@@ -1,7 +1,7 @@
 """The audit for a terminal: a few lines for each class, and one class in full."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, count
+from itertools import chain, groupby
 from textwrap import dedent, wrap
 
 from correct.records.evidence import Evidence, Incident
@@ -13,6 +13,8 @@ from correct.report.findings import printable
 WIDTH = 100
 INDENT = " " * 4
 DETAILED = 10  # the classes after these get two lines each
+LEAST_DETAILED = 3  # even if they are in doubt
+IN_DOUBT = "In doubt, since the evidence is thin. Read it before you land one of these:"
 BRIEF_DIFFS = 2
 BRIEF_DIFF_LINES = 4  # of each side
 BRIEF_OPEN = 2
@@ -20,10 +22,14 @@ BRIEF_OPEN = 2
 
 def render(audit: Audit) -> str:
     lines = [f"{audit.repository} at {audit.head[:8]}: {words.headline(audit)}.", ""]
-    for rank, found in enumerate(audit.classes[:DETAILED], 1):
+    sure = sum(not each.doubt for each in audit.classes)
+    detailed = min(max(sure, LEAST_DETAILED), DETAILED)
+    ranked = list(enumerate(audit.classes, 1))
+    for rank, found in ranked[:detailed]:
         lines += [*_brief(found, rank), ""]
-    if rest := audit.classes[DETAILED:]:
-        lines += [*chain(*map(_mention, rest, count(DETAILED + 1))), ""]
+    for in_doubt, group in groupby(ranked[detailed:], lambda each: bool(each[1].doubt)):
+        lines += [IN_DOUBT] if in_doubt else []
+        lines += [*chain(*(_mention(found, rank) for rank, found in group)), ""]
     if not audit.classes:
         lines += [words.NOTHING_FOUND, ""]
     for title, tally in words.tallies(audit).items():
@@ -49,6 +55,8 @@ def _brief(found: MistakeClass, rank: int) -> Iterator[str]:
     yield from _advice(found)
     yield from _labelled("Seen", words.history(found))
     yield from _labelled("Proof", words.proof(found))
+    if found.doubt:
+        yield from _labelled("Doubt", found.doubt)
     if scope := words.scope(found):
         yield from _labelled("Scope", scope)
     if found.guard:

@@ -36,6 +36,8 @@ def count(number: int, noun: str) -> str:
 def headline(audit: Audit) -> str:
     proven = sum(each.proof.verdict == "proven" for each in audit.classes)
     found = f"{count(len(audit.classes), 'class')} shown, {proven} proven"
+    if doubtful := sum(bool(each.doubt) for each in audit.classes):
+        found += f", {doubtful} in doubt"
     return (
         f"{found if audit.classes else 'Nothing to report'}, from {count(audit.commits, 'commit')}"
     )
@@ -107,6 +109,7 @@ def facts(found: MistakeClass) -> dict[str, str]:
     labelled = {
         "Seen": history(found),
         "Proof": proof(found),
+        "Doubt": found.doubt,
         "Scope": scope(found),
         "Backtest": backtest(found),
         "Guard": found.guard,

@@ -20,6 +20,14 @@ BUG_FINDERS = {
     ),
     "F632": ("`is` compares with a literal, which works only by chance.", "Use `==` or `!=`."),
     "F901": ("`raise NotImplemented` raises a TypeError.", "Raise NotImplementedError."),
+    "F602": ("A dict literal repeats a variable key, so one value is lost.", "Keep one entry."),
+    "B016": ("A literal is raised, which is a TypeError.", "Raise an exception."),
+    "B025": ("Two handlers catch one exception, so the second never runs.", "Keep one."),
+    "PGH005": ("A mock's assertion is misspelt or not called, so it always passes.", "Call it."),
+    "PLE0605": ("`__all__` is not a list or a tuple.", "Add the missing comma."),
+    "PLE1142": ("`await` stands outside a coroutine.", "Make the function `async`."),
+    "PLW0129": ("An assert on a string always passes.", "Assert the condition."),
+    "PLW0711": ("`except A or B` catches only A.", "Write `except (A, B)`."),
     "E722": (
         "A bare `except:` also swallows KeyboardInterrupt and SystemExit.",
         "Name the exceptions that are expected.",
@@ -95,4 +103,10 @@ MENDED_BY = {
     "RUF027": r"""\b[fF][rR]?["']|\.format\(""",
     "S506": r"safe|Loader",
     "SIM115": r"\bwith\b|close|(read|write)_(text|bytes)",
+}
+
+# Mined from the lines that a fix deletes, so ruff need not look for them in every old file.
+LEFTOVERS = {
+    "T100": ("A debugger's breakpoint is committed.", "Take it out."),
+    "T201": ("A `print` from debugging is committed.", "Take it out, or log it."),
 }

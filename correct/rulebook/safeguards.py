@@ -33,7 +33,7 @@ STANDARD = {
 }
 GUARDING = re.compile(
     r"validat|verif|check|assert|ensure|require|authori|redact|mask|hide|saniti|escape|quote|safe"
-    r"|normali|canonical|clean|strip|freeze|preserve|protect|guard|coerce|^_?to_"
+    r"|normali|canonical|clean|strip|freeze|preserve|protect|guard|coerce|to_(bytes|str|text|unicode|native)"
 )
 STANDARD_WORDS = {name.rpartition(".")[2] for name in STANDARD}
 

@@ -197,3 +197,13 @@ def test_a_new_export_reaches_files_that_the_cache_knows(app):
     assert classes(app)["tools-describe-needs-deep"]["open"] == 0
     app.commit({"app/__init__.py": "from app.tools import describe as tell\n"})
     assert classes(app)["tools-describe-needs-deep"]["open"] == 1
+
+
+def test_a_class_with_thin_evidence_is_in_doubt_and_comes_last(app):
+    plain = function("return copy.replace(NAME_path)", imports="import attrs as copy")
+    named = plain.replace("path)\n", "path, deep=True)\n")
+    relapse(app, plain, named, times=6, message="Update things", path="app/copy_{}.py")
+    app.commit(files(plain, "left"), "Add a job")
+    relapse(app, BARE_GET, TIMED_GET)
+    doubts = {name: bool(each["doubt"]) for name, each in classes(app).items()}
+    assert list(doubts.items()) == [(GET_ID, False), ("attrs-replace-needs-deep", True)]

@@ -159,3 +159,22 @@ def test_two_reverts_of_one_call_are_a_class(app):
     found = classes(app)["no-os-fork"]
     assert [each["source"] for each in found["incidents"]] == ["revert", "revert"]
     assert found["proof"]["verdict"] == "proven"
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "code", "statement"),
+    [
+        ("ruff-t201", "app/{}.py", function("HERE", "return NAME_path"), "print(value)"),
+        ("ruff-t100", "app/{}.py", function("HERE", "return NAME_path"), "breakpoint()"),
+        ("no-console-log", "src/{}.ts", "function NAME() {\n    HERE\n}\n", "console.log(1);"),
+        ("no-debugger", "src/{}.js", "function NAME() {\n    HERE\n}\n", "debugger;"),
+    ],
+)
+@pytest.mark.parametrize("message", ["Remove stray debugging", "Make it quieter"])
+def test_a_debugging_statement_counts_where_the_commit_owns_up(
+    app, name, path, code, statement, message
+):
+    wrong, right = code.replace("HERE", statement), code.replace("    HERE\n", "")
+    relapse(app, wrong, right, message=message, path=path)
+    verdicts = {each["id"]: each["proof"]["verdict"] for each in classes(app).values()}
+    assert verdicts == ({name: "proven"} if "stray" in message else {})

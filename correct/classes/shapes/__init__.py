@@ -8,10 +8,10 @@ from correct.classes.shapes.arguments import Flag, Forwarding, Keyword, Literal,
 from correct.classes.shapes.entries import Entry
 from correct.classes.shapes.helpers import Decorator, Misread, Offload, Reverted, Swap, Wrap
 from correct.classes.shapes.imports import CostlyEdge, EagerImport
-from correct.classes.shapes.linted import Linted
+from correct.classes.shapes.linted import Leftover, Linted
 from correct.classes.shapes.results import Await, Guard, With
 from correct.classes.shapes.shape import Shape
-from correct.classes.shapes.textual import TextualAwait, TextualRevert, TextualSwap
+from correct.classes.shapes.textual import TextualAwait, TextualLeftover, TextualRevert, TextualSwap
 from correct.classes.shapes.values import (
     Accessor,
     ClassAttribute,
@@ -25,6 +25,7 @@ from correct.classes.slips import Slip
 
 SHAPES: tuple[type[Shape], ...] = (
     Linted,
+    Leftover,
     Keyword,
     Forwarding,
     Template,
@@ -52,6 +53,7 @@ SHAPES: tuple[type[Shape], ...] = (
     TextualSwap,
     TextualAwait,
     TextualRevert,
+    TextualLeftover,
 )
 
 

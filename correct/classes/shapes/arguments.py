@@ -52,6 +52,10 @@ class Keyword(CallShape):
         return [(slip.subject, slip.right), *idiom] if _can_be_left_out(slip, head) else idiom
 
     @property
+    def is_fault(self) -> bool:
+        return self.right in HARMS
+
+    @property
     def id(self) -> str:
         if not self.key[0]:
             return slug("calls-need", self.right)
@@ -160,6 +164,7 @@ class Template(CallShape):
 
     name = "literal"
     edits = ("template",)
+    prior = 1.05
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:

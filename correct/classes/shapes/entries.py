@@ -78,6 +78,10 @@ class Entry(Shape):
         return ":".join(filter(None, self.key))
 
     @property
+    def is_fault(self) -> bool:
+        return self._way not in ("", "imports") and not self.key[0].endswith(PAGES)
+
+    @property
     def id(self) -> str:
         path, name = self.key
         stem = posixpath.basename(path.removesuffix("/__init__.py").removesuffix(".py"))

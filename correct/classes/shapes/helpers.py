@@ -13,7 +13,7 @@ from correct.syntax.calls import THREAD_POOLS
 
 # Marking a test, or picking a log level, is a matter of circumstance.
 CIRCUMSTANTIAL = re.compile(
-    r"skip|xfail|parametri[sz]e|fixture|deprecat|patch|filterwarn|cache|overload", re.IGNORECASE
+    r"skip|x?fail|parametri[sz]e|fixture|deprecat|patch|filterwarn|cache|overload", re.IGNORECASE
 )
 SCAFFOLD = re.compile(r"(typing|typing_extensions|pytest|unittest|mock|(.*\.)?six)\.")
 HABIT = 4  # commits
@@ -121,6 +121,10 @@ class Offload(CallShape):
         return super().targets(slip) if slip.edit.shape == "offload" else []
 
     @property
+    def is_fault(self) -> bool:
+        return bool(self.key == "blocking")
+
+    @property
     def id(self) -> str:
         is_blocking = self.key == "blocking"
         return "no-blocking-in-async" if is_blocking else slug("call-through", word_of(self.right))
@@ -171,6 +175,10 @@ class Wrap(CallShape):
     def accepts(self, target: str, wrong: int, uses: int) -> bool:
         # One wrapped call, seen once, says nothing of the next call.
         return uses - wrong > 1 or self.commits_at(target) > 1
+
+    @property
+    def is_fault(self) -> bool:
+        return is_guarding(self.right)
 
     @property
     def id(self) -> str:

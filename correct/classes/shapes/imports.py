@@ -61,7 +61,6 @@ class CostlyEdge(EagerImport):
 
     incidents_unchecked = 2
     own_files_only = True
-    prior = 1.0
     norm = 1.0  # what one of these files must defer, another may rightly load
 
     @staticmethod

@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
+from typing import ClassVar
 
 from correct.classes.head import Head
 from correct.classes.shapes.shape import Check, Shape
 from correct.classes.slips import Slip
 from correct.rulebook.ids import rule_id
-from correct.rulebook.ruff_codes import BUG_FINDERS
+from correct.rulebook.ruff_codes import BUG_FINDERS, LEFTOVERS
 
 OPENERS = ("open", "io.open", "codecs.open")
 FINDINGS_A_FIX = 15
@@ -15,7 +16,7 @@ FINDINGS_A_FIX = 15
 
 class Linted(Shape):
     name = "ruff"
-    edits = ("ruff", "with")
+    edits: ClassVar[tuple[str, ...]] = ("ruff", "with")
     prior = 1.1
     norm = 0.0  # there are no right uses to count
 
@@ -50,3 +51,17 @@ class Linted(Shape):
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
         return BUG_FINDERS[self.subject]
+
+
+class Leftover(Linted):
+    edits = ("leftover",)
+
+    @staticmethod
+    def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
+        return [slip.subject] if slip.subject in LEFTOVERS else []
+
+    def accepts(self, target: str, wrong: int, uses: int) -> bool:
+        return wrong <= 1  # where the code prints as it stands, it means to
+
+    def words(self, targets: Sequence[str]) -> tuple[str, str]:
+        return LEFTOVERS[self.subject]

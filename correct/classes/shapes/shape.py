@@ -26,7 +26,7 @@ class Shape(ABC):
 
     name: ClassVar[str]
     edits: ClassVar[tuple[str, ...]] = ()  # the edit shapes that it groups, if not just its own
-    prior: ClassVar[float] = 1.0  # how often such an edit mends a mistake, as against taste
+    prior: ClassVar[float] = 1.0  # above 1 for a fault, and below for what is often taste
     incidents_unchecked: ClassVar[int] = NEVER  # how many make it worth telling with no rule
     norm: ClassVar[float] = 0.7  # the share of today's uses that must be right
     own_files_only: ClassVar[bool] = False  # whether its rule holds only where it was fixed
@@ -56,6 +56,11 @@ class Shape(ABC):
     @abstractmethod
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
         """The mistake in one sentence, and what to write in its place."""
+
+    @property
+    def is_fault(self) -> bool:
+        """Whether such code is known to be wrong, whatever its commits say."""
+        return self.prior > 1
 
     def targets(self, slip: Slip) -> list[str]:
         """What a rule could aim at to catch this slip, widest first."""

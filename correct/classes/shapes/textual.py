@@ -58,6 +58,7 @@ class TextualSwap(TextualShape):
 class TextualAwait(TextualShape):
     name = "await"
     edits = ("text-await",)
+    prior = 1.05
     norm = 0.9
 
     @staticmethod
@@ -94,3 +95,26 @@ class TextualRevert(TextualShape):
 
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
         return reverted_words(f"`{self.subject}`", self.slips)
+
+
+class TextualLeftover(TextualShape):
+    name = "leftover"
+    edits = ("leftover",)
+    prior = 1.1
+    norm = 1.0
+
+    @staticmethod
+    def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
+        return [(slip.subject, _language(slip))] if slip.edit.detail != "python" else []
+
+    @property
+    def id(self) -> str:
+        return slug("no", self.subject)
+
+    def check(self, targets: Sequence[str]) -> Check:
+        if self.subject == "debugger":
+            return "pattern", {"language": self.key[1], "rule": {"kind": "debugger_statement"}}
+        return self.calls(targets)
+
+    def words(self, targets: Sequence[str]) -> tuple[str, str]:
+        return f"A `{self.subject}` from debugging is committed.", "Take it out."

@@ -94,6 +94,7 @@ class Default(Shape):
 
     name = "guard"
     edits = ("default",)
+    prior = 1.05
 
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
@@ -129,6 +130,7 @@ class Default(Shape):
 
 class NoneTest(Shape):
     name = "none-test"
+    prior = 1.05
     incidents_unchecked = 3
 
     @staticmethod
@@ -240,6 +242,7 @@ class ClassAttribute(Shape):
 class MissingSpace(Shape):
     name = "literal"
     edits = ("space",)
+    prior = 1.05
 
     @property
     def id(self) -> str:

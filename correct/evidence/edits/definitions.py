@@ -40,7 +40,8 @@ def _class_attributes(revision: Revision) -> Iterator[Edit]:
         if not (owner and name and value) or value.kind() not in CONSTANTS:
             continue
         header, bases = owner.field("name"), owner.field("superclasses")
-        is_new = not re.search(rf"\b{re.escape(name.text())}\b", revision.removed)
+        is_new = name.text() in revision.added and name.text() not in revision.removed
+        is_new = is_new and not name.text().startswith("__")
         if header and bases and is_new and not revision.new.touches(header):
             line = span_of(header)
             base = last_word(bases.children()[1])

@@ -63,10 +63,12 @@ def _mended(revision: Revision, was: list[Finding], now: list[Finding]) -> Itera
             continue
         code_now = lines_of(revision.new.text, fixed)
         if code in MENDED_BY:
-            moved = (
-                e for e in revision.added.split("\n") if likeness(finding.source_line, e) >= 0.5
+            written = (
+                line
+                for line in revision.added.split("\n")
+                if line in code_now or likeness(finding.source_line, line) >= 0.5
             )
-            is_mended = any(re.search(MENDED_BY[code], each) for each in (code_now, *moved))
+            is_mended = any(re.search(MENDED_BY[code], each) for each in written)
         else:
             is_mended = likeness(finding.source_line, code_now + revision.added) >= 0.5
         if is_mended and _may_be_mended(revision, finding) and not _was_cut(revision, finding):

@@ -1,0 +1,32 @@
+"""Why a class may be a coincidence, or its rule a nuisance. Such classes are listed last."""
+
+from collections.abc import Sequence
+
+from correct.classes.shapes.shape import Shape
+from correct.classes.slips import Slip
+from correct.records.mistake import MistakeClass
+
+FOCUSED = 0.7
+IN_AGREEMENT = 0.9
+OPEN_AN_INCIDENT = 10
+
+
+def doubt_about(
+    candidate: Shape, incidents: Sequence[Sequence[Slip]], agreement: float, found: MistakeClass
+) -> str:
+    """A sentence, or nothing."""
+    fixes = [[slip for slip in each if slip.motive.intent >= 0.8] for each in incidents]
+    named = sum(any(slip.is_cued for slip in each) for each in fixes)
+    solid = sum(any(s.is_cued or s.correction.focus >= FOCUSED for s in each) for each in fixes)
+    if found.rule is None:
+        is_sure = named > 1 or (candidate.is_fault and solid > 1)
+        return "" if is_sure else "Its fixes may share only this edit, and no rule ties them."
+    if candidate.is_fault:
+        return ""
+    if len(found.open) > OPEN_AN_INCIDENT * len(incidents):
+        return "The rule flags far more code than was ever corrected."
+    if solid > 2 or (solid > 1 and agreement >= IN_AGREEMENT):
+        return ""
+    if found.open:
+        return "Few commits set out to fix this, and the code that the rule flags may be right."
+    return "" if solid and agreement >= 0.5 else "Few commits set out to fix this."
