@@ -9,7 +9,7 @@ from libcst.metadata import FilePathProvider, MetadataWrapper
 
 STAGES = "evidence classes remedies proof table landing report hollow model wiring"
 BASE = (
-    "__init__ __version__ errors fields git globs lines memo records redaction roles rulebook "
+    "__init__ __version__ errors fields git globs memo phrases records redaction roles rulebook "
     "settings storage syntax workers"
 )
 LAYERS = ("__main__ cli", "commands", "drivers", "pipeline", STAGES, "scan", BASE)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from correct.git.worktree import read_trailers
-from correct.lines import one_line
+from correct.phrases import one_line
 from correct.records.evidence import Incident
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import Remedy

@@ -13,7 +13,8 @@ def command(rules: tuple[str, ...], prune: bool) -> None:
       correct baseline --prune
     """
     from correct.git.plumbing import find_root
-    from correct.report.findings import counted, printable
+    from correct.phrases import count
+    from correct.report.findings import printable
     from correct.scan.debt import update_baselines
 
     counts = update_baselines(find_root(), rules, prune=prune)
@@ -22,6 +23,4 @@ def command(rules: tuple[str, ...], prune: bool) -> None:
             change = "" if before == after else f" (was {before:,})"
             click.echo(printable(f"{rule_id}: {after:,}{change}"))
     total = sum(after for _, after in counts.values())
-    click.echo(
-        f"The baseline holds {counted(total, 'violation')}. `correct scan --debt` lists them."
-    )
+    click.echo(f"The baseline holds {count(total, 'violation')}. `correct scan --debt` lists them.")

@@ -39,7 +39,7 @@ def command(
     from correct.git.plumbing import find_root
     from correct.git.snapshots import DiskSnapshot
     from correct.hollow.verdict import judge
-    from correct.report.findings import counted
+    from correct.phrases import count
     from correct.scan.project import Project
     from correct.settings import load_settings
     from correct.syntax.layout import Layout
@@ -62,8 +62,8 @@ def command(
         return
     (_print_json if form == "json" else _print_text)(verdict.tests)
     excused = f", besides {verdict.excused:,} waived or known" if verdict.excused else ""
-    found = counted(len(verdict.tests), "hollow test")
-    _say(f"{found} in {counted(verdict.files, 'file')}{excused}.")
+    found = count(len(verdict.tests), "hollow test")
+    _say(f"{found} in {count(verdict.files, 'file')}{excused}.")
     if blind:
         raise CorrectError(_listed("These could not be checked. Mend or exclude them:", blind))
     sys.exit(1 if (_delete(root, verdict.tests) if delete else verdict.tests) else 0)

@@ -17,8 +17,9 @@ def command(dry_run: bool, requirement: str | None) -> None:
       correct init --dry-run
     """
     from correct.git.plumbing import find_root
+    from correct.phrases import count
     from correct.pipeline.wiring import carry_out, diff_lines, plan_wiring, sharing
-    from correct.report.findings import counted, printable
+    from correct.report.findings import printable
     from correct.storage import locked
     from correct.wiring.origin import own_requirement
 
@@ -28,7 +29,7 @@ def command(dry_run: bool, requirement: str | None) -> None:
         diff = [printable(line.expandtabs(4)) for line in diff_lines(plan)]
         if not dry_run:
             carry_out(plan)
-    done = f"{'Would write' if dry_run else 'Wrote'} {counted(len(plan.files), 'file')}."
+    done = f"{'Would write' if dry_run else 'Wrote'} {count(len(plan.files), 'file')}."
     summary = (
         [f"\n{done}", *([] if dry_run else sharing(plan))] if plan.files else ["Nothing to change."]
     )

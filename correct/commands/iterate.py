@@ -47,7 +47,7 @@ def command(
     """
     from correct.drivers.iterate.rules import iterate_rule, rule_named
     from correct.drivers.runs import workspace
-    from correct.lines import one_line
+    from correct.phrases import one_line
 
     root = workspace()
     if rule := rule_named(root, target):

@@ -22,9 +22,10 @@ def command(rules: tuple[str, ...]) -> None:
     """
     from correct.git.plumbing import find_root
     from correct.git.snapshots import DiskSnapshot
+    from correct.phrases import count
     from correct.proof.standing import standing_of
     from correct.proof.symbols import Symbols
-    from correct.report.findings import counted, printable
+    from correct.report.findings import printable
     from correct.rulebook.rules import choose_rules
     from correct.scan.opening import open_rulebook
     from correct.scan.project import Project
@@ -42,19 +43,19 @@ def command(rules: tuple[str, ...]) -> None:
     proven = sum(bool(each.caught) and not each.faults and not each.doubts for each in standings)
     prose = sum(each.rule.kind == "prose" for each in standings)
     aside = f", besides {prose:,} in prose" if prose else ""
-    click.echo(f"{proven} of {counted(len(standings) - prose, 'rule')} proven{aside}.")
+    click.echo(f"{proven} of {count(len(standings) - prose, 'rule')} proven{aside}.")
     if any(each.faults for each in standings):
         sys.exit(1)
     sys.exit(2 if any(each.doubts for each in standings) else 0)
 
 
 def _word(standing: "Standing") -> str:
-    from correct.report.findings import counted
+    from correct.phrases import count
 
     if standing.faults or standing.doubts:
         return "fails" if standing.faults else "inconclusive"
     if standing.caught:
-        return f"proven on {counted(standing.caught, 'example')}"
+        return f"proven on {count(standing.caught, 'example')}"
     if standing.rule.kind == "prose":
         return "prose, which nothing enforces"
     return "not replayed: it has no fixture, and its proof is in the commit that landed it"

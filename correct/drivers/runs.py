@@ -15,7 +15,7 @@ from correct.drivers.journal import Journal, digest, private_journal
 from correct.errors import CorrectError
 from correct.git.plumbing import find_root
 from correct.git.snapshots import DiskSnapshot
-from correct.lines import one_line
+from correct.phrases import one_line
 from correct.records.evidence import Evidence, Site
 from correct.records.example import Example
 from correct.rulebook.findings import record

@@ -9,8 +9,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from correct.evidence.transcripts.events import printable
-from correct.lines import one_line
 from correct.model.edits import diff
+from correct.phrases import one_line
 from correct.redaction import redact
 from correct.rulebook.agent_files import AgentFiles
 from correct.syntax.markdown import Document

@@ -8,12 +8,12 @@ from typing import Annotated
 from pydantic import Field
 
 from correct.git.snapshots import Snapshot
-from correct.lines import one_line
 from correct.model.backend import BadReplyError, OutOfCallsError
 from correct.model.client import Model
 from correct.model.edits import Edit, edited
 from correct.model.excerpts import class_excerpt
 from correct.model.replies import Reply
+from correct.phrases import one_line
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError, Remedy
 from correct.remedies.history import usual_files

@@ -15,12 +15,12 @@ from correct.classes.advice import rule_from
 from correct.classes.incidents import group_incidents
 from correct.git.history import History
 from correct.git.snapshots import CommitSnapshot, DiskSnapshot, Snapshot
-from correct.lines import one_line
 from correct.memo import Memo
 from correct.model.backend import BadReplyError, OutOfCallsError
 from correct.model.client import Model, concurrently
 from correct.model.excerpts import class_excerpt, evidence_excerpt
 from correct.model.replies import Reply, Text
+from correct.phrases import one_line
 from correct.pipeline.prose import ProseOptions, gather_prose
 from correct.proof.replay import prove_on
 from correct.records.evidence import Evidence

@@ -7,7 +7,6 @@ from functools import cached_property
 
 from ast_grep_py import SgNode
 
-from correct.remedies.history import last_word
 from correct.remedies.project import Project
 from correct.roles import role_of
 from correct.syntax.assertions.discovery import (
@@ -18,6 +17,7 @@ from correct.syntax.assertions.discovery import (
     statements_of,
 )
 from correct.syntax.calls import Call, enclosing_function, is_async
+from correct.syntax.layout import last_word
 from correct.syntax.names import Module
 from correct.syntax.source import line_of
 

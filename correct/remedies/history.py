@@ -7,6 +7,7 @@ from ast_grep_py import SgNode
 from correct.records.example import Example, Lines
 from correct.records.mistake import MistakeClass
 from correct.syntax.calls import Call, call_of
+from correct.syntax.layout import last_word
 from correct.syntax.source import Source, line_of
 
 MAX_EXAMPLES = 8  # parsing more rarely teaches a recipe anything
@@ -36,10 +37,6 @@ def usual_files(mistake: MistakeClass, limit: int = 3) -> list[str]:
     )
     paths = Counter(each.path for each in mistake.open) or Counter(filter(None, past))
     return [path for path, _ in paths.most_common(limit)]
-
-
-def last_word(dotted: str) -> str:
-    return dotted.rpartition(".")[2]
 
 
 def squeezed(node: SgNode) -> str:

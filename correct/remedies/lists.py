@@ -10,10 +10,11 @@ from correct.records.example import Example
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.functions import Function, Place, decorator_words, fields_of, member
-from correct.remedies.history import last_word, past_fixes
+from correct.remedies.history import past_fixes
 from correct.remedies.project import Project
 from correct.syntax.assertions.discovery import bases_of, name_of, parts_of, statements_of
 from correct.syntax.declarations import string_value
+from correct.syntax.layout import last_word
 from correct.syntax.names import Module
 
 SEQUENCES = ("list", "tuple", "set")

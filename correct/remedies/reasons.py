@@ -2,7 +2,8 @@
 
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
-from correct.remedies.history import last_word, usual_files
+from correct.remedies.history import usual_files
+from correct.syntax.layout import last_word
 
 # Each shape has a reason, and may have a sketch of the design that would remove the mistake.
 ARCHITECTURE = {
@@ -101,7 +102,3 @@ def spoken(name: str) -> str:
 def proposal(mistake: MistakeClass, sketch: str) -> str:
     files = usual_files(mistake)
     return f"{sketch}\nFiles: {', '.join(files)}." if sketch and files else sketch
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -9,16 +9,10 @@ from ast_grep_py import SgNode
 
 from correct.records.example import Example, Lines
 from correct.records.mistake import MistakeClass
-from correct.remedies.history import (
-    calls_after,
-    calls_before,
-    calls_in,
-    last_word,
-    past_fixes,
-    squeezed,
-)
+from correct.remedies.history import calls_after, calls_before, calls_in, past_fixes, squeezed
 from correct.remedies.project import Project
 from correct.syntax.calls import Call
+from correct.syntax.layout import last_word
 from correct.syntax.source import Source, start_of
 
 CALL_SHAPES = ("keyword", "await", "wrap", "literal", "swap")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from correct.phrases import count
 from correct.records.evidence import Evidence
 from correct.records.mistake import Audit, MistakeClass
 from correct.report import audit_words as words
@@ -50,7 +51,7 @@ def _class(found: MistakeClass, rank: int) -> Iterator[str]:
         if evidence.example:
             yield _fenced("diff", "\n".join(unified(evidence.example)))
     sites = [f"- {_site(e, found)}" for incident in found.incidents for e in incident.evidence]
-    yield _folded(f"Timeline: {words.count(len(sites), 'site')}", "\n".join(sites))
+    yield _folded(f"Timeline: {count(len(sites), 'site')}", "\n".join(sites))
     if found.open:
         rows = [
             f"- {_code(f'{f.path}:{f.line}')} {_code(f.source_line)}" for f in found.open[:OPEN]

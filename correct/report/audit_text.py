@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from textwrap import dedent, wrap
 
+from correct.phrases import count
 from correct.records.evidence import Evidence, Incident
 from correct.records.mistake import Audit, MistakeClass
 from correct.report import audit_words as words
@@ -71,7 +72,7 @@ def _brief(found: MistakeClass, rank: int) -> Iterator[str]:
 
 
 def _mention(found: MistakeClass, rank: int) -> list[str]:
-    facts = [found.level, words.count(len(found.incidents), "incident")]
+    facts = [found.level, count(len(found.incidents), "incident")]
     if found.rule:
         facts += [words.verdict(found), f"{len(found.open)} open"]
     return [f"{rank}. {found.id} [{', '.join(facts)}]", _cut(INDENT + found.mistake)]

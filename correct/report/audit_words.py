@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from itertools import islice
 from textwrap import shorten
 
+from correct.phrases import count
 from correct.records.evidence import Evidence, Incident
 from correct.records.mistake import Audit, MistakeClass
 from correct.records.proof import Outcome
@@ -26,11 +27,6 @@ CLEAR = 0.7
 SHORT_SITE = 3  # lines
 CODE_SPAN = re.compile(r"`([^`\n]+)`")
 WEB_LINK = re.compile(r"https?://[\w./:#?&=%+~-]+", re.ASCII)
-
-
-def count(number: int, noun: str) -> str:
-    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def headline(audit: Audit) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from unicodedata import east_asian_width
 
+from correct.phrases import count
 from correct.records.finding import Finding
 from correct.records.rule import Rule
 from correct.rulebook.waivers import WARNING_DAYS, Waiver
@@ -18,10 +19,6 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else " " for each in text)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def as_text(verdict: Verdict, rules: Sequence[Rule], shown: Shown) -> str:
@@ -51,7 +48,7 @@ def lapse_warning(waiver: Waiver) -> str:
 
 def debt_listing(verdict: Verdict, today: date, shown: Shown) -> str:
     """The baselined violations by rule, largest first, and the waivers by expiry."""
-    lines = [f"Baseline: {counted(len(verdict.known), 'violation')}"]
+    lines = [f"Baseline: {count(len(verdict.known), 'violation')}"]
     for rule, number in Counter(each.finding.rule for each in verdict.known).most_common():
         lines.append(f"  {rule}: {number:,}")
         lines += (
@@ -61,7 +58,7 @@ def debt_listing(verdict: Verdict, today: date, shown: Shown) -> str:
         )
     lines.append(f"Waivers: {len(verdict.waivers):,} in force")
     lines += (
-        f"  {each.until} ({counted(each.days_left(today) or 0, 'day')} left)  {each.rule}  "
+        f"  {each.until} ({count(each.days_left(today) or 0, 'day')} left)  {each.rule}  "
         f"{shown(each.path)}:{each.line}  by {each.by}: {each.reason}"
         for each in verdict.waivers
     )
@@ -77,7 +74,7 @@ def _block(finding: Finding, rule: Rule | None, shown: Shown) -> str:
     if rule and rule.seen:
         fixed = f", last fixed in {rule.last_fix[:7]}" if rule.last_fix else ""
         when = f" ({rule.last_seen})" if rule.last_seen else ""
-        lines.append(f"   seen: {counted(rule.seen, 'time')}{fixed}{when}")
+        lines.append(f"   seen: {count(rule.seen, 'time')}{fixed}{when}")
     return "\n".join(map(printable, lines))
 
 
@@ -96,12 +93,12 @@ def _width(text: str) -> int:
 
 
 def _summary(verdict: Verdict, rules: Sequence[Rule]) -> str:
-    found = counted(len(verdict.failing), "finding") if verdict.failing else "No findings"
+    found = count(len(verdict.failing), "finding") if verdict.failing else "No findings"
     asides = {
         "known": len(verdict.known),
         "waived": len(verdict.waived),
         "not checked": len(verdict.unchecked),
     }
     aside = ", ".join(f"{number:,} {word}" for word, number in asides.items() if number)
-    scope = f"{counted(verdict.files, 'file')}, under {counted(len(rules), 'rule')}"
+    scope = f"{count(verdict.files, 'file')}, under {count(len(rules), 'rule')}"
     return f"{found} in {scope}{f' ({aside})' if aside else ''}."

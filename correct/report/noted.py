@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from correct.phrases import count
 from correct.records.noted import Enforcement, Noted
 from correct.report.audit_words import place
-from correct.report.findings import counted, printable
+from correct.report.findings import printable
 
 SITES_SHOWN = 5
 SOURCES = {
@@ -24,7 +25,7 @@ def describe(noted: Noted) -> str:
 
 
 def _standing(noted: Noted) -> Iterator[str]:
-    rule, seen = noted.rule, f"seen {counted(noted.seen, 'time')}"
+    rule, seen = noted.rule, f"seen {count(noted.seen, 'time')}"
     if noted.dismissed:
         yield f"Noted. {rule.id} was dismissed ({noted.dismissed}), so the table stays as it is."
     elif not noted.is_repeat:
@@ -64,7 +65,7 @@ def _escalation(noted: Noted) -> Iterator[str]:
 
 def _to_mend(result: Enforcement) -> Iterator[str]:
     if result.known:
-        yield f"The baseline excuses {counted(result.known, 'older violation')}."
+        yield f"The baseline excuses {count(result.known, 'older violation')}."
     if failing := result.failing:
         sites = ", ".join(f"{each.path}:{each.line}" for each in failing[:SITES_SHOWN])
         more = f" and {len(failing) - SITES_SHOWN} more" if failing[SITES_SHOWN:] else ""

@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from textwrap import fill, shorten
 
+from correct.phrases import count
 from correct.records.written import Written
-from correct.report.findings import counted, printable
+from correct.report.findings import printable
 from correct.rulebook.rules import dump_rule
 
 WIDTH = 100
@@ -64,7 +65,7 @@ def _row(row: Written) -> Iterator[str]:
     if check := row.check:
         scope = f", in {', '.join(check.paths)}" if check.paths else ""
         sites = ", ".join([*dict.fromkeys(f"{e.path}:{e.line}" for e in row.breaks)][:SITES_SHOWN])
-        broken = f"broken {counted(len(row.breaks), 'time')}, as at {sites}"
+        broken = f"broken {count(len(row.breaks), 'time')}, as at {sites}"
         facts["check"] = (
             "" if row.enforced_by else f"{check.id} ({check.kind}{scope}). {check.says}"
         )
@@ -92,7 +93,7 @@ def _summary(rows: Sequence[Written]) -> str:
     statuses = [row.status for row in rows if row.is_rule]
     broken = [row.check.id for row in rows if row.check and _is_worth_landing(row)]
     summary = (
-        f"{counted(len(statuses), 'written rule')}: {statuses.count('enforced')} enforced, "
+        f"{count(len(statuses), 'written rule')}: {statuses.count('enforced')} enforced, "
         f"{statuses.count('enforceable')} enforceable, {statuses.count('prose')} prose. "
         f"Statements that name something missing: {sum(bool(row.gone) for row in rows)}."
     )

@@ -64,6 +64,10 @@ def _holds_sources(folder: str) -> bool:
     return f"{posixpath.basename(folder)}/" in SOURCE_FOLDERS
 
 
+def last_word(dotted: str) -> str:
+    return dotted.rpartition(".")[2]
+
+
 def within(name: str, prefix: str) -> bool:
     """Whether a dotted name is `prefix` or stands under it."""
     return name == prefix or name.startswith(f"{prefix}.")

@@ -2,7 +2,7 @@
 
 import re
 
-from correct.lines import one_line
+from correct.phrases import one_line
 from correct.syntax.markdown import CODE_SPAN
 
 MENTION = re.compile(r"(?<![^\W_])@[\w~./@-]*")

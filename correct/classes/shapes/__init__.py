@@ -4,19 +4,20 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from correct.classes.head import Head
-from correct.classes.shapes.arguments import Flag, Forwarding, Keyword, Literal, Template
 from correct.classes.shapes.entries import Entry
 from correct.classes.shapes.helpers import Decorator, Misread, Offload, Reverted, Swap, Wrap
 from correct.classes.shapes.imports import CostlyEdge, EagerImport
+from correct.classes.shapes.keywords import Forwarding, Keyword
 from correct.classes.shapes.linted import Leftover, Linted
+from correct.classes.shapes.literals import Flag, Literal, Template
 from correct.classes.shapes.results import Await, Guard, With
 from correct.classes.shapes.shape import Shape
+from correct.classes.shapes.strings import MissingSpace
+from correct.classes.shapes.subclasses import ClassAttribute
 from correct.classes.shapes.textual import TextualAwait, TextualLeftover, TextualRevert, TextualSwap
 from correct.classes.shapes.values import (
     Accessor,
-    ClassAttribute,
     Default,
-    MissingSpace,
     NoneGuard,
     NoneTest,
     Uncaught,

@@ -5,11 +5,12 @@ import sys
 from collections.abc import Hashable, Iterable, Sequence
 
 from correct.classes.head import Head
-from correct.classes.shapes.shape import NEVER, CallShape, Check, Shape, spoken, word_of
+from correct.classes.shapes.shape import NEVER, CallShape, Check, Shape, spoken
 from correct.classes.slips import Slip
 from correct.rulebook.ids import rule_id, slug
 from correct.rulebook.safeguards import STANDARD, is_guarding
 from correct.syntax.calls import THREAD_POOLS
+from correct.syntax.layout import last_word
 
 # Marking a test, or picking a log level, is a matter of circumstance.
 CIRCUMSTANTIAL = re.compile(
@@ -23,7 +24,7 @@ LOG_LEVELS = {"debug", "info", "warning", "error", "exception", "critical", "log
 
 def _is_helper(name: str, head: Head) -> bool:
     """A function that exists to be used for one purpose, unlike `str` or most methods."""
-    word = word_of(name)
+    word = last_word(name)
     if name.startswith("*."):
         return is_guarding(name) and head.defines_function(word) and "_" in word.strip("_")
     is_function = "." in name and word.lstrip("_")[:1].islower()
@@ -48,7 +49,7 @@ class Swap(CallShape):
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         names = (slip.subject, slip.right)
         is_alive = all(name and head.is_alive(name) for name in names)
-        is_taste = {word_of(each) for each in names} <= LOG_LEVELS and slip.subject[:1] == "*"
+        is_taste = {last_word(each) for each in names} <= LOG_LEVELS and slip.subject[:1] == "*"
         is_taste = is_taste or all("." not in each for each in names)  # one builtin for another
         return [names] if is_alive and slip.subject != slip.right and not is_taste else []
 
@@ -109,9 +110,9 @@ class Offload(CallShape):
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         is_alive = slip.right and head.is_alive(slip.right)
-        if is_alive and word_of(slip.right) in THREAD_POOLS:
+        if is_alive and last_word(slip.right) in THREAD_POOLS:
             return ["blocking"] if slip.edit.shape == "offload" else []
-        return [slip.right] if is_alive and not word_of(slip.right).startswith("__") else []
+        return [slip.right] if is_alive and not last_word(slip.right).startswith("__") else []
 
     def is_plausible(self) -> bool:
         """A swap for the same helper only adds to the evidence."""
@@ -126,8 +127,9 @@ class Offload(CallShape):
 
     @property
     def id(self) -> str:
-        is_blocking = self.key == "blocking"
-        return "no-blocking-in-async" if is_blocking else slug("call-through", word_of(self.right))
+        if self.key == "blocking":
+            return "no-blocking-in-async"
+        return slug("call-through", last_word(self.right))
 
     def accepts(self, target: str, wrong: int, uses: int) -> bool:
         return wrong <= self.stragglers(target)
@@ -162,8 +164,8 @@ class Wrap(CallShape):
             is_around_a_call = slip.edit.shape == "wrap" and slip.subject
             return [(slip.right, slip.subject), (slip.right,)][0 if is_around_a_call else 1 :]
         is_tool = _is_standard(slip.right) or SCAFFOLD.match(slip.right)
-        is_respelt = slip.edit.shape == "swap" and word_of(slip.subject) == word_of(slip.right)
-        is_meant = not (is_tool or is_respelt or CIRCUMSTANTIAL.match(word_of(slip.right)))
+        is_respelt = slip.edit.shape == "swap" and last_word(slip.subject) == last_word(slip.right)
+        is_meant = not (is_tool or is_respelt or CIRCUMSTANTIAL.match(last_word(slip.right)))
         return [(slip.right,)] if is_meant and _is_helper(slip.right, head) else []
 
     def is_plausible(self) -> bool:
@@ -183,7 +185,7 @@ class Wrap(CallShape):
     @property
     def id(self) -> str:
         if len(self.key) == 1:
-            return slug("needs", word_of(self.right))
+            return slug("needs", last_word(self.right))
         return rule_id("use", {"name": self.subject, "wrapped_in": self.right})
 
     def targets(self, slip: Slip) -> list[str]:

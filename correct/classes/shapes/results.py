@@ -4,9 +4,10 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from correct.classes.head import Head
 from correct.classes.shapes.linted import OPENERS
-from correct.classes.shapes.shape import CallShape, Check, listed, word_of
+from correct.classes.shapes.shape import CallShape, Check, listed
 from correct.classes.slips import Slip
 from correct.rulebook.ids import rule_id
+from correct.syntax.layout import last_word
 
 
 class Await(CallShape):
@@ -96,4 +97,4 @@ class Guard(CallShape):
 
     @property
     def _guards(self) -> list[str]:
-        return sorted({word_of(each.right) for each in self.slips})
+        return sorted({last_word(each.right) for each in self.slips})

@@ -163,10 +163,6 @@ def spoken(name: str) -> str:
     return name[1:] if name.count(".") == 1 and name.startswith("*.") else short_name(name)
 
 
-def word_of(name: str) -> str:
-    return name.rpartition(".")[2]
-
-
 def _commonest(values: Iterable[str]) -> str:
     counts = Counter(filter(None, values))
     return max(sorted(counts), key=counts.__getitem__, default="")

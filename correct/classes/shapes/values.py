@@ -9,7 +9,6 @@ from correct.classes.head import Head
 from correct.classes.shapes.shape import Check, Shape, listed, pattern
 from correct.classes.slips import Slip
 from correct.rulebook.ids import slug
-from correct.syntax.formatting import RUN_TOGETHER
 
 KEY = re.compile(r'"([\w.-]+)"')
 VAGUE_NAMES = {
@@ -199,66 +198,4 @@ class Uncaught(Shape):
         return (
             f"A handler for `{self.subject}` lets `{self.right}` through.",
             f"Catch `{self.right}` too.",
-        )
-
-
-class ClassAttribute(Shape):
-    name = "attribute"
-    norm = 0.5
-
-    @property
-    def id(self) -> str:
-        return slug(self.subject, "needs", self.right)
-
-    @staticmethod
-    def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
-        return [slip.right] if head.is_alive(f"*.{slip.right}") else []
-
-    def targets(self, slip: Slip) -> list[str]:
-        return [slip.subject] if slip.subject else []
-
-    def check(self, targets: Sequence[str]) -> Check:
-        setting = {"kind": "expression_statement", "regex": rf"^{self.right}\b"}
-        return pattern(self._subclass(targets, {"not": {"has": {"field": "body", "has": setting}}}))
-
-    def census(self, target: str) -> Check:
-        return pattern(self._subclass([target], {}))
-
-    def _subclass(self, bases: Sequence[str], body: dict[str, Any]) -> dict[str, Any]:
-        named = {"field": "superclasses", "regex": rf"\b({'|'.join(bases)})\b"}
-        return {
-            "kind": "identifier",
-            "inside": {"kind": "class_definition", "field": "name", "has": named, **body},
-        }
-
-    def words(self, targets: Sequence[str]) -> tuple[str, str]:
-        bases = listed(targets or [self.subject])
-        return (
-            f"A subclass of {bases} silently inherits the default of `{self.right}`.",
-            f"Set `{self.right}` in the class body, whichever value it needs.",
-        )
-
-
-class MissingSpace(Shape):
-    name = "literal"
-    edits = ("space",)
-    prior = 1.05
-
-    @property
-    def id(self) -> str:
-        return "space-between-joined-strings"
-
-    def targets(self, slip: Slip) -> list[str]:
-        return ["strings"]
-
-    def check(self, targets: Sequence[str]) -> Check:
-        return pattern(RUN_TOGETHER)
-
-    def census(self, target: str) -> Check:
-        return pattern({"kind": "concatenated_string"})
-
-    def words(self, targets: Sequence[str]) -> tuple[str, str]:
-        return (
-            "Adjacent strings have no space at the join, so the words of a message run together.",
-            "End the first string with a space.",
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 from correct.drivers.iterate.subject import Change, Learning
 from correct.drivers.runs import Run, read_text, require_inside, write_inside
 from correct.errors import CorrectError
-from correct.lines import one_line
+from correct.phrases import one_line
 from correct.rulebook.ids import slug
 from correct.storage import locked
 

@@ -2,7 +2,7 @@
 
 from correct.drivers.iterate.subject import Version
 from correct.drivers.runs import Run, progress
-from correct.lines import one_line
+from correct.phrases import one_line
 
 
 class Plan:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from correct.remedies.reasons import count
+from correct.phrases import count
 
 Version = Mapping[str, str]  # the target's files, by their paths from its folder
 

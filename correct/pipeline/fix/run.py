@@ -56,6 +56,8 @@ def fix(
     classes = _chosen(audit, options.classes)
     limit = options.top or len(options.classes) or USUAL_TOP
     is_named = bool(options.classes)
+    if classes and not options.dry_run:
+        require_identity(root)  # now, and not after proofs that may take an hour
     result = FixResult()
     with _turn(root, progress), scratch_worktree(root, audit.head) as worktree:
         bench = Bench(worktree, options.verify, progress)
@@ -161,7 +163,6 @@ def _commit(mistake: MistakeClass, draft: Remedy, bench: Bench, options: FixOpti
         worktree.reset()
         return outcome
     new_branch_name(worktree.root, options.branch, USUAL_BRANCH)
-    require_identity(worktree.root)
     proven = worktree.staged_tree()
     commit = worktree.commit(commit_message(mistake, remedy))
     worktree.reset()

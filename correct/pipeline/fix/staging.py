@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from correct.lines import one_line
+from correct.phrases import count, one_line
 from correct.pipeline.fix.bench import Bench
 from correct.proof.replay import replay
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError, Remedy
 from correct.records.rule import Rule
-from correct.remedies.reasons import count
 from correct.rulebook.fixtures import fixture_files, fixtures_by_path, load_fixtures
 from correct.rulebook.rules import dump_rule, load_rules, rule_path
 from correct.scan.engine import evaluate

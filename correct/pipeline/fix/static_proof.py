@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from correct.phrases import count
 from correct.pipeline.fix.bench import Bench
 from correct.proof.replay import prove_on, replay
 from correct.records.evidence import Incident
@@ -11,7 +12,6 @@ from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError, Remedy
 from correct.records.rule import Rule
 from correct.remedies.lint import proven_rule
-from correct.remedies.reasons import count
 from correct.remedies.trimming import trimmed
 from correct.scan.engine import evaluate
 

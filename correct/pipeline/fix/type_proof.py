@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from correct.phrases import count
 from correct.pipeline.fix.bench import Bench
 from correct.pipeline.fix.static_proof import guarded
 from correct.records.mistake import MistakeClass
@@ -13,7 +14,6 @@ from correct.records.rule import Rule
 from correct.remedies.checkers import Complaint, configured_checker, find_checker, targets_of
 from correct.remedies.edits import Comment, Plan
 from correct.remedies.history import past_fixes
-from correct.remedies.reasons import count
 from correct.remedies.relapse import Relapse, relapses
 
 MAX_SILENCED = 25  # more would bury the change, and says that the project has chosen otherwise

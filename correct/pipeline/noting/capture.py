@@ -11,7 +11,7 @@ from correct.classes.advice import rule_from
 from correct.errors import CorrectError
 from correct.git.changes import commit_of, current_branch
 from correct.git.snapshots import DiskSnapshot
-from correct.lines import one_line
+from correct.phrases import one_line
 from correct.records.evidence import Evidence, Site
 from correct.records.example import Example, Lines, lines_of
 from correct.records.rule import Rule

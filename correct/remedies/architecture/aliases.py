@@ -1,14 +1,15 @@
 """One name: calls of an old alias move to the name that it stands for."""
 
+from correct.phrases import count
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.architecture.sites import open_calls, refuse_own_test
 from correct.remedies.edits import Plan, Replace, span_of
 from correct.remedies.functions import Function, definitions_of, find_function, steps_of
-from correct.remedies.history import calls_before, last_word, past_fixes, squeezed
+from correct.remedies.history import calls_before, past_fixes, squeezed
 from correct.remedies.project import Project
-from correct.remedies.reasons import count
 from correct.syntax.calls import Call
+from correct.syntax.layout import last_word
 
 # The standard library's deprecated spellings, each of which behaves exactly as the new one does.
 STANDARD_ALIASES = {

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ast_grep_py import SgNode
 
+from correct.phrases import count
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.records.rule import Rule
@@ -26,7 +27,6 @@ from correct.remedies.hierarchy import (
 )
 from correct.remedies.lint import proven_rule
 from correct.remedies.project import Project
-from correct.remedies.reasons import count
 from correct.roles import role_of
 from correct.syntax.assertions.discovery import name_of, parts_of, statements_of
 from correct.syntax.source import line_of

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ast_grep_py import SgNode
 
+from correct.phrases import count
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.architecture.sites import open_sites
@@ -21,7 +22,7 @@ from correct.remedies.importing import (
 )
 from correct.remedies.lint import proven_rule
 from correct.remedies.project import Project
-from correct.remedies.reasons import count, proposal
+from correct.remedies.reasons import proposal
 from correct.roles import role_of
 from correct.syntax.imports import Import
 from correct.syntax.layout import within

@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 
+from correct.phrases import count
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.architecture.sites import open_calls, refuse_own_test, refuse_recursion
 from correct.remedies.edits import Edit, PassReceiver, Plan, span_of
 from correct.remedies.functions import Function, Place, definitions_of, steps_of
-from correct.remedies.history import last_word, squeezed
+from correct.remedies.history import squeezed
 from correct.remedies.importing import reach
 from correct.remedies.lint import proven_rule
 from correct.remedies.project import Project
-from correct.remedies.reasons import count
 from correct.roles import role_of
 from correct.syntax.assertions.discovery import parts_of
 from correct.syntax.calls import Call, enclosing_function
+from correct.syntax.layout import last_word
 
 
 def use_guarding_helper(mistake: MistakeClass, project: Project) -> Plan | None:

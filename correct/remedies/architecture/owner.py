@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from correct.phrases import count
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.architecture.aliases import is_alias
@@ -10,12 +11,13 @@ from correct.remedies.architecture.dead_code import deletion
 from correct.remedies.architecture.sites import open_calls, refuse_own_test, refuse_recursion
 from correct.remedies.edits import Edit, Plan, Replace, Wrap, span_of
 from correct.remedies.functions import Function, Place, find_function
-from correct.remedies.history import calls_after, calls_before, last_word, past_fixes, squeezed
+from correct.remedies.history import calls_after, calls_before, past_fixes, squeezed
 from correct.remedies.importing import drop_if_unused, reach
 from correct.remedies.lint import proven_rule
 from correct.remedies.project import Project
-from correct.remedies.reasons import count, proposal, spoken
+from correct.remedies.reasons import proposal, spoken
 from correct.syntax.calls import Call
+from correct.syntax.layout import last_word
 from correct.syntax.names import split_chain
 
 Form = tuple[int, frozenset[str]]  # the number of positional arguments, and the keywords

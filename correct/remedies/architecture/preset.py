@@ -8,18 +8,20 @@ from dataclasses import replace
 from itertools import takewhile
 from pkgutil import resolve_name
 
+from correct.phrases import count
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.architecture.sites import MAX_SITES
 from correct.remedies.edits import DropKeyword, Edit, PassByKeyword, Plan, Replace, span_of
 from correct.remedies.functions import Place
-from correct.remedies.history import calls_after, last_word, past_fixes
+from correct.remedies.history import calls_after, past_fixes
 from correct.remedies.importing import drop_if_unused, is_plain, passed_on, reach, reads_of
 from correct.remedies.lint import proven_rule
 from correct.remedies.project import Project
-from correct.remedies.reasons import count, no_recipe
+from correct.remedies.reasons import no_recipe
 from correct.roles import TEST_GLOBS, role_of
 from correct.syntax.calls import Call, call_of
+from correct.syntax.layout import last_word
 from correct.syntax.names import Module, split_chain
 
 MIN_CALLS = 4  # that pass the constant; for fewer, an owner is more to read than it saves

@@ -11,13 +11,14 @@ from correct.records.remedy import DeclinedError
 from correct.remedies.checkers import find_checker
 from correct.remedies.edits import Edit, InsertBefore, Plan, Replace, Wrap, span_of
 from correct.remedies.functions import Function, Parameter, find_function
-from correct.remedies.history import calls_after, last_word, past_fixes
+from correct.remedies.history import calls_after, past_fixes
 from correct.remedies.importing import reach
 from correct.remedies.project import Project
 from correct.remedies.reasons import proposal
 from correct.remedies.types.signatures import all_calls, internal_function
 from correct.syntax.assertions.discovery import parts_of
 from correct.syntax.calls import Call, enclosing_function
+from correct.syntax.layout import last_word
 from correct.syntax.names import Module
 from correct.syntax.source import Source, line_of
 

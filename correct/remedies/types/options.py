@@ -6,16 +6,17 @@ from functools import partial
 from itertools import islice
 from pathlib import PurePosixPath
 
+from correct.phrases import count
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.checkers import find_checker, targets_of
 from correct.remedies.edits import Plan
-from correct.remedies.history import last_word, past_fixes
+from correct.remedies.history import past_fixes
 from correct.remedies.project import Project
-from correct.remedies.reasons import count
 from correct.remedies.relapse import relapses
 from correct.remedies.types.config import is_in_shared_section, settles, with_option
 from correct.roles import role_of
+from correct.syntax.layout import last_word
 
 UNBOUND = re.compile(r"UnboundLocalError|before assignment|unbound (local|variable|name)", re.I)
 UNBOUND_CODES = ("F821", "F823")

@@ -2,6 +2,7 @@
 
 import re
 
+from correct.phrases import count
 from correct.records.mistake import MistakeClass
 from correct.records.remedy import DeclinedError
 from correct.remedies.api import PACKAGING
@@ -10,7 +11,6 @@ from correct.remedies.edits import Edit, PassByKeyword, Plan, Replace, RequireKe
 from correct.remedies.functions import Function, Parameter, Place
 from correct.remedies.importing import reach
 from correct.remedies.project import Project
-from correct.remedies.reasons import count
 from correct.remedies.types.signatures import all_calls, internal_function, refuse_hidden_calls
 from correct.roles import role_of
 from correct.syntax.calls import Call

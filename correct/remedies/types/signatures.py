@@ -16,12 +16,12 @@ from correct.remedies.functions import (
     uses_of,
 )
 from correct.remedies.hierarchy import foreign_base
-from correct.remedies.history import last_word
 from correct.remedies.project import Project
 from correct.remedies.reasons import spoken
 from correct.roles import role_of
 from correct.syntax.assertions.discovery import bases_of
 from correct.syntax.calls import Call, call_of
+from correct.syntax.layout import last_word
 
 MOCK_WORDS = ("assert_", "call_", "called", "await_", "return_value", "side_effect", "reset_mock")
 BUILDS_ITSELF = r"^(cls|type\(self\)|self\.__class__)\("

@@ -1,0 +1,11 @@
+"""Small pieces of the sentences that we print."""
+
+
+def one_line(text: str) -> str:
+    """Somebody else's words, safe for a terminal, a table cell or one item of a list."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def count(number: int, noun: str) -> str:
+    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
