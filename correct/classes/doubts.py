@@ -9,6 +9,7 @@ from correct.records.mistake import MistakeClass
 FOCUSED = 0.7
 IN_AGREEMENT = 0.9
 OPEN_AN_INCIDENT = 10
+MISSES_A_CATCH = 2
 
 
 def doubt_about(
@@ -25,6 +26,8 @@ def doubt_about(
         return ""
     if len(found.open) > OPEN_AN_INCIDENT * len(incidents):
         return "The rule flags far more code than was ever corrected."
+    if found.proof.missed > MISSES_A_CATCH * found.proof.caught:
+        return "Its rule explains few of its incidents."
     if solid > 2 or (solid > 1 and agreement >= IN_AGREEMENT):
         return ""
     if found.open:

@@ -4,7 +4,7 @@ import json
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
 
@@ -29,6 +29,15 @@ class Fit:
 
 def key_of(check: Check) -> str:
     return json.dumps(check, sort_keys=True)
+
+
+def breaches(rule: Rule, census: Census) -> tuple[Finding, ...]:
+    found = (
+        each for each in census[key_of((rule.kind, dict(rule.options)))] if rule.covers(each.path)
+    )
+    return tuple(
+        sorted(replace(e, rule=rule.id, message=rule.says, help=rule.instead) for e in found)
+    )
 
 
 def probes(candidate: Shape) -> Iterator[Check]:

@@ -1,5 +1,6 @@
 """Lets the history judge the miner's candidates: fit a rule, replay it, rank."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -7,7 +8,7 @@ from hashlib import sha256
 
 from correct.classes import ranking
 from correct.classes.doubts import doubt_about
-from correct.classes.fitting import Census, Fit, fit, key_of, probes
+from correct.classes.fitting import Census, Fit, breaches, fit, probes
 from correct.classes.guards import Guards
 from correct.classes.head import Head
 from correct.classes.lineage import Lineage
@@ -24,6 +25,7 @@ from correct.records.mistake import MistakeClass
 from correct.records.proof import Proof
 from correct.workers import in_parallel
 
+SILENCED = re.compile(r"# *(noqa|ruff: ignore)", re.IGNORECASE)
 MAX_CANDIDATES = 250
 MAX_INCIDENTS = 30  # the clearest are kept
 LOWEST_SCORE = 0.3
@@ -63,8 +65,8 @@ class Judge:
         census = self.scanner.run(
             (t.fitted.rule.kind, dict(t.fitted.rule.options)) for t in trials if t.fitted
         )
-        trials = [replace(each, open=_open(each.fitted, census)) for each in trials]
         guards = Guards(self.head.snapshot)
+        trials = [replace(each, open=_open(each.fitted, census, guards)) for each in trials]
         scored = []
         for trial, found in zip(trials, self._replayed(trials), strict=True):
             score = ranking.score(trial.base, trial.agreement, trial.fitted, found)
@@ -179,16 +181,11 @@ def _lines(slip: Slip) -> list[tuple[str, str, int]]:
     return [(slip.correction.commit, slip.path, line) for line in range(first, last + 1)]
 
 
-def _open(fitted: Fit | None, census: Census) -> tuple[Finding, ...]:
-    if fitted is None:
-        return ()
-    rule = fitted.rule
-    found = (
-        each for each in census[key_of((rule.kind, dict(rule.options)))] if rule.covers(each.path)
-    )
-    return tuple(
-        sorted(replace(e, rule=rule.id, message=rule.says, help=rule.instead) for e in found)
-    )
+def _open(fitted: Fit | None, census: Census, guards: Guards) -> tuple[Finding, ...]:
+    found = breaches(fitted.rule, census) if fitted else ()
+    if fitted and guards.of(fitted.rule):  # the project has ruled on the lines that it silenced
+        return tuple(each for each in found if not SILENCED.search(each.source_line))
+    return found
 
 
 def _identity(trial: Trial) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, filterfalse
 from pathlib import Path
 
-from correct.classes.fitting import Census, key_of
+from correct.classes.fitting import breaches
 from correct.classes.guards import Guards
 from correct.classes.incidents import group_incidents
 from correct.classes.prose import WRITTEN, evidence_of, join_prose, worth_dating
@@ -27,7 +27,6 @@ from correct.records.evidence import Evidence, Incident, Site
 from correct.records.example import Example
 from correct.records.finding import Finding
 from correct.records.mistake import MistakeClass
-from correct.records.rule import Rule
 from correct.roles import role_of
 from correct.rulebook.dismissed import remember_shown
 from correct.rulebook.findings import read_findings
@@ -168,29 +167,20 @@ def _at_the_head(
     scanner = HeadScanner(snapshot, paths, memo.section("prose").setdefault("census", Memo(None)))
     census = scanner.run((each.rule.kind, dict(each.rule.options)) for each in formed if each.rule)
     for found in formed:
-        breaches = _breaches(found.rule, census) if found.rule else ()
-        if breaches or len(found.incidents) > 1:
-            evidence = [*evidence_of(found), *_breach_of_written(found, breaches, snapshot)]
+        standing = breaches(found.rule, census) if found.rule else ()
+        if standing or len(found.incidents) > 1:
+            evidence = [*evidence_of(found), *_breach_of_written(found, standing, snapshot)]
             guard = Guards(snapshot).of(found.rule) if found.rule else ""
-            yield replace(found, incidents=group_incidents(evidence), open=breaches, guard=guard)
-
-
-def _breaches(rule: Rule, census: Census) -> tuple[Finding, ...]:
-    found = (
-        each for each in census[key_of((rule.kind, dict(rule.options)))] if rule.covers(each.path)
-    )
-    return tuple(
-        sorted(replace(e, rule=rule.id, message=rule.says, help=rule.instead) for e in found)
-    )
+            yield replace(found, incidents=group_incidents(evidence), open=standing, guard=guard)
 
 
 def _breach_of_written(
-    found: MistakeClass, breaches: Sequence[Finding], snapshot: CommitSnapshot
+    found: MistakeClass, standing: Sequence[Finding], snapshot: CommitSnapshot
 ) -> Iterable[Evidence]:
     """One real violation, which is what proves the check of a written rule."""
-    if not breaches or not any(WRITTEN in each.occasions for each in evidence_of(found)):
+    if not standing or not any(WRITTEN in each.occasions for each in evidence_of(found)):
         return []
-    first = breaches[0]
+    first = standing[0]
     lines, module = (first.line, first.end_line), Layout(snapshot.paths).module_of(first.path)
     code = snapshot.text(first.path).replace("\r\n", "\n")
     example = Example(first.path, excerpt(code, [lines]), lines=lines, module=module)

@@ -45,7 +45,7 @@ def blocks(example: Example) -> list[Block]:
     found = _compared(before, example.lines, after, example.fixed_lines)
     is_mended_here = any(line.changed for each in found for line in (*each.old, *each.new))
     # An undefined name, for one, is mended by an import far above it.
-    return found if is_mended_here else _compared(before, example.lines, after, fixed)
+    return found if is_mended_here else [*_compared(before, site, after, fixed), *found]
 
 
 def unified(example: Example) -> Iterator[str]:

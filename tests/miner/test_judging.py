@@ -207,3 +207,21 @@ def test_a_class_with_thin_evidence_is_in_doubt_and_comes_last(app):
     relapse(app, BARE_GET, TIMED_GET)
     doubts = {name: bool(each["doubt"]) for name, each in classes(app).items()}
     assert list(doubts.items()) == [(GET_ID, False), ("attrs-replace-needs-deep", True)]
+
+
+def test_a_logger_that_takes_braces_is_given_no_extra_arguments(app):
+    call = function('logging.info("Playing {0}", NAME_path)', imports="import logging")
+    relapse(app, call, call.replace('", NAME_path)', '".format(NAME_path))'))
+    assert "ruff-ple1205" not in classes(app)
+
+
+def test_an_undefined_name_is_shown_with_its_import_and_a_silenced_one_is_not_open(app):
+    app.commit({"ruff.toml": "", "app/quiet.py": "injected()  # noqa: F821\n"})
+    use = function(*["value()"] * 9, "return os.stat(NAME_path)", imports="import re")
+    relapse(app, use, use.replace("import re", "import os\nimport re"))
+    shown = [
+        each.strip() for each in app.correct("audit", "--explain", "ruff-f821").stdout.split("\n")
+    ]
+    assert "+ import os" in shown
+    assert not any(each.startswith("- ") for each in shown)
+    assert classes(app)["ruff-f821"]["open"] == 0

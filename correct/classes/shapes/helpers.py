@@ -17,6 +17,7 @@ CIRCUMSTANTIAL = re.compile(
     r"skip|x?fail|parametri[sz]e|fixture|deprecat|patch|filterwarn|cache|overload", re.IGNORECASE
 )
 SCAFFOLD = re.compile(r"(typing|typing_extensions|pytest|unittest|mock|(.*\.)?six)\.")
+CONTAINER_METHODS = {f"*.{name}" for name in (*dir(dict), *dir(list))}
 HABIT = 4  # commits
 SURE = 0.4  # the weight of an edit that is a good part of a fix
 LOG_LEVELS = {"debug", "info", "warning", "error", "exception", "critical", "log", "print"}
@@ -51,6 +52,8 @@ class Swap(CallShape):
         is_alive = all(name and head.is_alive(name) for name in names)
         is_taste = {last_word(each) for each in names} <= LOG_LEVELS and slip.subject[:1] == "*"
         is_taste = is_taste or all("." not in each for each in names)  # one builtin for another
+        # Whether `.get` or `.append` is right depends on the value at hand.
+        is_taste = is_taste or slip.subject in CONTAINER_METHODS
         return [names] if is_alive and slip.subject != slip.right and not is_taste else []
 
     def targets(self, slip: Slip) -> list[str]:
@@ -69,7 +72,9 @@ class Swap(CallShape):
 
     @property
     def id(self) -> str:
-        return rule_id("use", {"name": self.targets(self.slips[0])[:1] or self.subject})
+        if self.subject.startswith("*."):
+            return slug(last_word(self.right), "not", last_word(self.subject))
+        return rule_id("use", {"name": self.subject})
 
     def check(self, targets: Sequence[str]) -> Check:
         return self.use(targets)

@@ -14,6 +14,7 @@ from correct.rulebook.ruff_codes import BUG_FINDERS, MENDED_BY
 from correct.scan.engine import evaluate
 
 RULES = [Rule(code, "ruff", *words, {"code": code}) for code, words in BUG_FINDERS.items()]
+LOGGING = ("PLE1205", "PLE1206")
 UNDEFINED = "F821"  # the one finding that an edit elsewhere in the file mends
 
 
@@ -58,6 +59,8 @@ def _mended(revision: Revision, was: list[Finding], now: list[Finding]) -> Itera
         if sum(each.rule == code for each in now) >= sum(each.rule == code for each in was):
             continue
         lines = (finding.line, finding.end_line)
+        if code in LOGGING and "{" in lines_of(revision.old.text, lines):
+            continue  # this logger takes braces, which ruff does not count
         fixed = revision.forward(lines)
         if any(e.rule == code and e.line <= fixed[1] and fixed[0] <= e.end_line for e in now):
             continue
