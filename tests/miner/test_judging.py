@@ -225,3 +225,9 @@ def test_an_undefined_name_is_shown_with_its_import_and_a_silenced_one_is_not_op
     assert "+ import os" in shown
     assert not any(each.startswith("- ") for each in shown)
     assert classes(app)["ruff-f821"]["open"] == 0
+
+
+def test_a_file_of_undefined_names_is_unfinished_code_and_no_slip(app):
+    rules = "".join(f"rule_{n} = os.NAME\n" for n in range(300))
+    relapse(app, f"import re\n{rules}", f"import os\nimport re\n{rules}")
+    assert not classes(app)

@@ -1,7 +1,7 @@
 """Edits that a ruff rule explains: its finding stood at the edited site, and is gone."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from correct.evidence.edits.revision import Revision, likeness
@@ -14,6 +14,7 @@ from correct.rulebook.ruff_codes import BUG_FINDERS, MENDED_BY
 from correct.scan.engine import evaluate
 
 RULES = [Rule(code, "ruff", *words, {"code": code}) for code, words in BUG_FINDERS.items()]
+MAX_FINDINGS = 200  # of one code in a file; more is generated or half-written code
 LOGGING = ("PLE1205", "PLE1206")
 UNDEFINED = "F821"  # the one finding that an edit elsewhere in the file mends
 
@@ -54,9 +55,10 @@ def _may_be_mended(revision: Revision, finding: Finding) -> bool:
 
 
 def _mended(revision: Revision, was: list[Finding], now: list[Finding]) -> Iterator[Edit]:
+    before, after = (Counter(each.rule for each in found) for found in (was, now))
     for finding in was:
         code = finding.rule
-        if sum(each.rule == code for each in now) >= sum(each.rule == code for each in was):
+        if not after[code] < before[code] <= MAX_FINDINGS:
             continue
         lines = (finding.line, finding.end_line)
         if code in LOGGING and "{" in lines_of(revision.old.text, lines):
