@@ -17,6 +17,7 @@ from correct.roles import SAMPLE_GLOBS, TEST_GLOBS, role_of
 
 Census = Mapping[str, Sequence[Finding]]  # the findings at the head, by check
 MAX_TARGETS = 40
+MAX_MENTIONS = 1500
 LENIENCE = 0.4
 
 
@@ -96,7 +97,10 @@ def _coverage(paths: tuple[str, ...], exclude: tuple[str, ...]) -> Callable[[str
 
 
 def _targets(candidate: Shape) -> list[str]:
-    return list(dict.fromkeys(chain(*candidate.aims.values())))[:MAX_TARGETS]
+    """Without the project's everyday words. No rule on one of those fits, and counting is slow."""
+    targets = dict.fromkeys(chain(*candidate.aims.values()))
+    most = MAX_MENTIONS * (2 if candidate.is_fault else 1)
+    return [each for each in targets if candidate.head.mentions(each) <= most][:MAX_TARGETS]
 
 
 def _checks(candidate: Shape, target: str) -> tuple[Check, Check | None]:

@@ -5,10 +5,11 @@ import inspect
 import re
 import sys
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import cache, cached_property
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -16,8 +17,9 @@ from typing import Any
 from correct.git.snapshots import Snapshot
 from correct.roles import role_of
 from correct.syntax.excerpt import FUNCTION
-from correct.syntax.layout import Layout
+from correct.syntax.layout import Layout, last_word
 from correct.syntax.signatures import Signature, signature_of
+from correct.syntax.source import words_in
 
 DEFINITION = re.compile(r"\n(?:(?:async )?def |class )(\w+)|\n(\w+)(?:: [^=\n]+)? = ")
 NEXT_DEFINITION = re.compile(r"^(?:class |def )|^[ \t]+def __init__", re.MULTILINE)
@@ -38,7 +40,6 @@ class Head:
         self.modules = {self.layout.module_of(p): p for p in snapshot.paths if p.endswith(".py")}
         self._definers: dict[str, list[str]] = defaultdict(list)
         self.signatures = cache(self._signatures)
-        self.calls = cache(self._calls)
         self._functions: dict[str, list[str]] = defaultdict(list)
         for path, text in texts.items():
             if role_of(path) == "source":
@@ -60,11 +61,20 @@ class Head:
         return frozenset(IMPORTED.findall(self._code))
 
     @cached_property
+    def outside(self) -> frozenset[str]:
+        return self.libraries - {part for name in self.modules for part in name.split(".")}
+
+    @cached_property
     def sources(self) -> list[str]:
         return [path for path in self.texts if role_of(path) == "source"]
 
-    def _calls(self, word: str) -> bool:
-        return f"{word}(" in self._code
+    @cached_property
+    def _words(self) -> Counter[bytes]:
+        return Counter(chain.from_iterable(map(words_in, self.texts.values())))
+
+    def mentions(self, name: str) -> int:
+        """How often the last word of a name stands in the code."""
+        return self._words[last_word(name).encode()]
 
     def definers(self, word: str) -> list[str]:
         """The modules that define this name at their top level."""

@@ -1,11 +1,13 @@
 """The other names that a package's `__init__.py` gives to something inside it."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from correct.scan.project import Project
 from correct.syntax.imports import Import
 from correct.syntax.layout import within
-from correct.syntax.source import UnreadableError
+from correct.syntax.names import Module
+from correct.syntax.source import Source, UnreadableError
 
 
 def exported_as(name: str, project: Project) -> list[str]:
@@ -21,7 +23,12 @@ def _imports_of(package: str, project: Project) -> list[Import]:
     path = project.layout.init_of(package)
     if path is None or path not in project.snapshot:
         return []
-    module = project.module(path, project.snapshot.read(path))
+    return _imports_in(path, project.snapshot.read(path), project.layout.module_of(path))
+
+
+@lru_cache(maxsize=64)  # many rules name the same few packages
+def _imports_in(path: str, data: bytes, name: str) -> list[Import]:
+    module = Module(Source.read(path, data), name)
     try:
         return [] if module.source.excess else module.imports
     except UnreadableError:  # the scan of that file reports it

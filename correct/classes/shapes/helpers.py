@@ -18,6 +18,7 @@ CIRCUMSTANTIAL = re.compile(
 )
 SCAFFOLD = re.compile(r"(typing|typing_extensions|pytest|unittest|mock|(.*\.)?six)\.")
 CONTAINER_METHODS = {f"*.{name}" for name in (*dir(dict), *dir(list))}
+EVERYDAY = 5000  # mentions
 HABIT = 4  # commits
 SURE = 0.4  # the weight of an edit that is a good part of a fix
 LOG_LEVELS = {"debug", "info", "warning", "error", "exception", "critical", "log", "print"}
@@ -29,7 +30,7 @@ def _is_helper(name: str, head: Head) -> bool:
     if name.startswith("*."):
         return is_guarding(name) and head.defines_function(word) and "_" in word.strip("_")
     is_function = "." in name and word.lstrip("_")[:1].islower()
-    is_used = head.is_alive(name) and head.calls(word)
+    is_used = head.is_alive(name) and head.mentions(name) > 0
     return is_function and is_used and word not in (*LOG_LEVELS, "warn")
 
 
@@ -58,6 +59,8 @@ class Swap(CallShape):
 
     def targets(self, slip: Slip) -> list[str]:
         """One variable's method is a mistake only if it was so twice, or a helper replaces it."""
+        if self.head.mentions(self.right) > EVERYDAY:  # its census would prove nothing
+            return []
         same = {s.correction.commit for s in self.slips if s.edit.receiver == slip.edit.receiver}
         is_general = len(same) > 1 or _is_helper(self.right, self.head)
         return [each for each in super().targets(slip) if each == slip.subject or is_general]

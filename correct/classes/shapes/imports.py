@@ -68,8 +68,8 @@ class CostlyEdge(EagerImport):
         message = slip.motive.commit.message
         if role_of(slip.path) != "source":
             return []
-        if CYCLE.search(message):
-            return ["cycle"]
+        if CYCLE.search(message):  # which only the project's own modules can close
+            return ["cycle"] if slip.subject.partition(".")[0] not in head.outside else []
         return ["slow"] if SLOW.search(message) or LAZY.search(message) else []
 
     def is_plausible(self) -> bool:

@@ -18,6 +18,7 @@ ALWAYS_NEEDED = {
     "encoding": ("open", "io.open", "*.read_text", "*.write_text"),
     "stacklevel": ("warnings.warn",),
 }
+IDIOMS = ("encoding", "errors", "newline")
 HARMS = {
     "encoding": "so the result depends on the default encoding",
     "stacklevel": "so the warning points at its own line and not at the caller",
@@ -44,8 +45,12 @@ class Keyword(CallShape):
         is_data = len(slip.edit.detail) > 2 and slip.edit.detail[0] in "[{"
         if slip.right in DESCRIPTIVE or is_data:
             return []
-        # Whatever the callee, `encoding="utf-8"` mends one and the same mistake.
-        idiom = [("", slip.right)] if IS_TOKEN.fullmatch(slip.edit.detail) else []
+        # Whatever the callee, `encoding` mends one and the same mistake. `mode` or `order` does not.
+        idiom = (
+            [("", slip.right)]
+            if slip.right in IDIOMS and IS_TOKEN.fullmatch(slip.edit.detail)
+            else []
+        )
         return [(slip.subject, slip.right), *idiom] if _can_be_left_out(slip, head) else idiom
 
     @property
