@@ -2,10 +2,12 @@
 
 # ruff: noqa: E402
 
+import atexit
 import gc
 
 # At the default of 700, collections during the imports take a tenth of a small scan.
 gc.set_threshold(50_000)
+atexit.register(gc.freeze)  # or the exit would search everything for cycles once more
 
 import io
 import sys

@@ -23,6 +23,7 @@ from correct.syntax.source import words_in
 
 DEFINITION = re.compile(r"\n(?:(?:async )?def |class )(\w+)|\n(\w+)(?:: [^=\n]+)? = ")
 NEXT_DEFINITION = re.compile(r"^(?:class |def )|^[ \t]+def __init__", re.MULTILINE)
+ATTRIBUTE = re.compile(r"\.(\w+)")
 METHOD = re.compile(r"def (\w+)")
 IMPORTED = re.compile(r"\n[ \t]*(?:from|import) (\w+)")
 STANDARD_METHODS = {"read_text": Path(), "write_text": Path(), "encode": "", "decode": b""}
@@ -49,16 +50,12 @@ class Head:
                     self._functions[word].append(path)
 
     @cached_property
-    def _code(self) -> str:
-        return "\n" + "\n".join(self.texts.values())
-
-    @cached_property
     def _attributes(self) -> frozenset[str]:
-        return frozenset(re.findall(r"\.(\w+)", self._code))
+        return self._found(ATTRIBUTE)
 
     @cached_property
     def libraries(self) -> frozenset[str]:
-        return frozenset(IMPORTED.findall(self._code))
+        return self._found(IMPORTED)
 
     @cached_property
     def outside(self) -> frozenset[str]:
@@ -75,6 +72,11 @@ class Head:
     def mentions(self, name: str) -> int:
         """How often the last word of a name stands in the code."""
         return self._words[last_word(name).encode()]
+
+    def _found(self, pattern: re.Pattern[str]) -> frozenset[str]:
+        return frozenset(
+            chain.from_iterable(pattern.findall(f"\n{t}") for t in self.texts.values())
+        )
 
     def definers(self, word: str) -> list[str]:
         """The modules that define this name at their top level."""

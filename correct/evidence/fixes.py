@@ -15,7 +15,7 @@ from correct.evidence.edits.reverted import withdrawn_calls
 from correct.evidence.edits.revision import Revision
 from correct.evidence.edits.textual import calls_changed
 from correct.evidence.hunks import DEFINITION, Diff, diffs_of, may_correct
-from correct.evidence.intent import is_automatic
+from correct.evidence.intent import intent_of, is_automatic
 from correct.evidence.reverts import is_revert
 from correct.git.history import History
 from correct.git.plumbing import read_blobs
@@ -26,6 +26,7 @@ from correct.syntax.languages import language_of, may_be
 from correct.syntax.source import decode
 
 MAX_FILE_BYTES = 1_000_000
+MAX_EXCERPT = 100_000  # characters; more in one function or outside any is generated
 MAX_CODE_KEPT = 300
 GENERATED = re.compile(
     r"@generated|(auto-?|automatically )generated|generated .*do not", re.IGNORECASE
@@ -41,6 +42,7 @@ class Reading:
     added: list[str] = field(default_factory=list)  # Python files
     moved: list[tuple[str, str]] = field(default_factory=list)
     renamed: list[tuple[str, str]] = field(default_factory=list)  # functions and classes
+    intent: float = 0  # of a commit with corrections
     unparsed: int = 0  # file versions that ruff could not read, such as Python 2
     is_whole: bool = True  # false when content was missing, which a later fetch may bring
 
@@ -70,6 +72,7 @@ def read_commits(history: History, commits: Sequence[Commit]) -> dict[str, Readi
         reading = readings[diff.commit.id]
         reading.unparsed = sum(by_ruff.get((diff.commit.id, c), ()) is None for c, _ in diff.files)
         reading.corrections = _corrections(diff, revisions, by_ruff)
+        reading.intent = intent_of(diff.commit) if reading.corrections else 0
     return readings
 
 
@@ -86,7 +89,9 @@ def _revisions(history: History, diffs: Sequence[Diff]) -> Iterator[tuple[Place,
         if old and new and len(new) <= MAX_FILE_BYTES:
             before, after = decode(change.path, old), decode(change.path, new)
             if language_of(change.path, after) == "python" and not GENERATED.search(after, 0, 400):
-                yield (commit, change), Revision(change.path, before, after, hunks)
+                revision = Revision(change.path, before, after, hunks)
+                if len(revision.new.text) <= MAX_EXCERPT:
+                    yield (commit, change), revision
 
 
 def _corrections(

@@ -1,11 +1,10 @@
 """Why each commit was made, and on which occasion."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from correct.evidence import reverts
-from correct.evidence.intent import intent_of
 from correct.records.history import Commit, Motive
 
 PULL_MERGE = re.compile(r"Merge pull request #(\d+)|(?s:Merge .*See merge request \S*!(\d+))")
@@ -15,12 +14,13 @@ SHORT_HASH = 7
 MAX_PULL_COMMITS = 60  # a longer branch is a release or a fork, not one occasion
 
 
-def motives_of(commits: Sequence[Commit], wanted: Collection[str]) -> dict[str, Motive]:
+def motives_of(commits: Sequence[Commit], intents: Mapping[str, float]) -> dict[str, Motive]:
+    """Those of the commits whose intent is given."""
     pulls = _pulls_by_commit(commits)
     full_hashes = {each.id[:SHORT_HASH]: each.id for each in commits}
     motives = {}
     for order, commit in enumerate(commits):
-        if commit.id in wanted:
+        if commit.id in intents:
             is_revert = reverts.is_revert(commit)
             related = PICKED.findall(commit.message)
             numbers = [*PULL_IN_SUBJECT.findall(commit.subject), *pulls.get(commit.id, ())]
@@ -32,7 +32,7 @@ def motives_of(commits: Sequence[Commit], wanted: Collection[str]) -> dict[str, 
             occasions.update(f"commit:{full_hashes.get(h[:SHORT_HASH], h)}" for h in related)
             occasions.update(f"pull:{number}" for number in numbers)
             motives[commit.id] = Motive(
-                commit, order, intent_of(commit), frozenset(occasions), is_revert
+                commit, order, intents[commit.id], frozenset(occasions), is_revert
             )
     return motives
 

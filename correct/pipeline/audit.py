@@ -72,7 +72,9 @@ def audit(root: Path, options: AuditOptions = AuditOptions()) -> Audit:
     options.progress("Replaying the candidates", 0, 0)
     lineage = _lineage(head, commits, readings)
     corrections = [each for reading in readings.values() for each in reading.corrections]
-    motives = motives_of(commits, {each.commit for each in corrections})
+    motives = motives_of(
+        commits, {c: each.intent for c, each in readings.items() if each.corrections}
+    )
     slips = [
         s for s in slips_of(corrections, motives, lineage) if not matcher(settings.exclude)(s.path)
     ]

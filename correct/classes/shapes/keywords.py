@@ -45,7 +45,7 @@ class Keyword(CallShape):
         is_data = len(slip.edit.detail) > 2 and slip.edit.detail[0] in "[{"
         if slip.right in DESCRIPTIVE or is_data:
             return []
-        # Whatever the callee, `encoding` mends one and the same mistake. `mode` or `order` does not.
+        # Whatever the callee, `encoding` mends one and the same mistake. `mode` does not.
         idiom = (
             [("", slip.right)]
             if slip.right in IDIOMS and IS_TOKEN.fullmatch(slip.edit.detail)
