@@ -100,7 +100,11 @@ def _targets(candidate: Shape) -> list[str]:
     """Without the project's everyday words. No rule on one of those fits, and counting is slow."""
     targets = dict.fromkeys(chain(*candidate.aims.values()))
     most = MAX_MENTIONS * (2 if candidate.is_fault else 1)
-    return [each for each in targets if candidate.head.mentions(each) <= most][:MAX_TARGETS]
+    return [
+        each
+        for each in targets
+        if candidate.head.mentions(each) <= most or candidate.check([each])[0] == "pattern"
+    ][:MAX_TARGETS]
 
 
 def _checks(candidate: Shape, target: str) -> tuple[Check, Check | None]:
