@@ -20,14 +20,19 @@ def doubt_about(
     named = sum(any(slip.is_cued for slip in each) for each in fixes)
     solid = sum(any(s.is_cued or s.correction.focus >= FOCUSED for s in each) for each in fixes)
     if found.rule is None:
-        is_sure = named > 1 or (candidate.is_fault and solid > 1)
+        is_named = named > 1 and 4 * named >= len(incidents)
+        is_sure = is_named or (candidate.is_fault and solid > 1)
         return "" if is_sure else "Its fixes may share only this edit, and no rule ties them."
+    if candidate.name == "import" and len(found.open) > 3 * len(incidents):
+        return "Many modules load it at once, and may have to."
     if candidate.is_fault:
         return ""
     if len(found.open) > OPEN_AN_INCIDENT * len(incidents):
         return "The rule flags far more code than was ever corrected."
     if found.proof.missed > MISSES_A_CATCH * found.proof.caught:
         return "Its rule explains few of its incidents."
+    if found.rule.paths and not candidate.head.owns(candidate.subject):
+        return "Its rule fits only a part of the code, which may be chance."
     if solid > 2 or (solid > 1 and agreement >= IN_AGREEMENT):
         return ""
     if found.open:
