@@ -231,3 +231,19 @@ def test_a_file_of_undefined_names_is_unfinished_code_and_no_slip(app):
     rules = "".join(f"rule_{n} = os.NAME\n" for n in range(300))
     relapse(app, f"import re\n{rules}", f"import os\nimport re\n{rules}")
     assert not classes(app)
+
+
+def test_a_template_style_is_not_advised_once_the_logger_has_changed(app):
+    call = function('value.logger.info("NAME is %s" % NAME_path)')
+    relapse(app, call, call.replace('" % ', '", '))
+    assert list(classes(app)) == ["no-formatted-in-log"]
+    app.commit({"app/log.py": "from loguru import logger\n"}, "Move to loguru")
+    assert not classes(app)
+
+
+def test_a_flag_that_commits_name_is_not_in_doubt(app):
+    run = function('return value(["git", "diff", NAME_path])')
+    fixed = run.replace('"diff",', '"diff", "--no-ext-diff",')
+    relapse(app, run, fixed, times=3, message="Run git diff with --no-ext-diff")
+    app.commit(files(run, "left"), "Add a job")
+    assert classes(app)["git-diff-needs-no-ext-diff"]["doubt"] == ""

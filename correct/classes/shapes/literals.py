@@ -26,6 +26,8 @@ class Template(CallShape):
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         is_logging = last_word(slip.subject) in (*LOG_METHODS, "warn") and slip.edit.receiver
+        if is_logging and slip.right == "percent" and "loguru" in head.libraries:
+            return []  # it takes braces, so that advice would now drop the values
         return (
             [(slip.edit.detail, slip.right, "log" if is_logging else slip.subject)]
             if slip.subject
@@ -114,6 +116,7 @@ class Flag(Shape):
     """An outside program is run without an option that it needs here."""
 
     name = "flag"
+    prior = 1.05
 
     @property
     def id(self) -> str:
