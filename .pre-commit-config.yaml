@@ -1,0 +1,11 @@
+repos:
+- repo: local
+  hooks:
+  - id: correct-scan
+    name: correct scan
+    entry: correct scan --quick --pre-commit --
+    language: system
+    require_serial: true
+    always_run: true
+    verbose: true
+    stages: [pre-commit]
