@@ -16,7 +16,7 @@ def doubt_about(
     candidate: Shape, incidents: Sequence[Sequence[Slip]], agreement: float, found: MistakeClass
 ) -> str:
     """A sentence, or nothing."""
-    fixes = [[slip for slip in each if slip.motive.intent >= 0.8] for each in incidents]
+    fixes = [[slip for slip in each if slip.motive.is_mending] for each in incidents]
     named = sum(any(slip.is_cued for slip in each) for each in fixes)
     solid = sum(any(s.is_cued or s.correction.focus >= FOCUSED for s in each) for each in fixes)
     if found.rule is None:

@@ -28,8 +28,10 @@ METHOD = re.compile(r"def (\w+)")
 IMPORTED = re.compile(r"\n[ \t]*(?:from|import) (\w+)")
 STANDARD_METHODS = {"read_text": Path(), "write_text": Path(), "encode": "", "decode": b""}
 # Importing these has effects, or takes long.
-NEVER_IMPORTED = {"antigravity", "this", "idlelib", "tkinter", "turtle", "turtledemo", "__main__"}
-NEVER_IMPORTED |= {"ctypes", "distutils", "lib2to3", "test"}
+NEVER_IMPORTED = {
+    *("__main__", "antigravity", "ctypes", "distutils", "idlelib", "lib2to3"),
+    *("test", "this", "tkinter", "turtle", "turtledemo"),
+}
 
 
 class Head:
@@ -42,12 +44,12 @@ class Head:
         self._definers: dict[str, list[str]] = defaultdict(list)
         self.signatures = cache(self._signatures)
         self._functions: dict[str, list[str]] = defaultdict(list)
-        for path, text in texts.items():
-            if role_of(path) == "source":
-                for word in dict.fromkeys(map("".join, DEFINITION.findall(f"\n{text}"))):
-                    self._definers[word].append(self.layout.module_of(path))
-                for word in dict.fromkeys(METHOD.findall(text)):
-                    self._functions[word].append(path)
+        self.sources = [path for path in texts if role_of(path) == "source"]
+        for path in self.sources:
+            for word in dict.fromkeys(map("".join, DEFINITION.findall(f"\n{texts[path]}"))):
+                self._definers[word].append(self.layout.module_of(path))
+            for word in dict.fromkeys(METHOD.findall(texts[path])):
+                self._functions[word].append(path)
 
     @cached_property
     def _attributes(self) -> frozenset[str]:
@@ -60,10 +62,6 @@ class Head:
     @cached_property
     def outside(self) -> frozenset[str]:
         return self.libraries - {part for name in self.modules for part in name.split(".")}
-
-    @cached_property
-    def sources(self) -> list[str]:
-        return [path for path in self.texts if role_of(path) == "source"]
 
     @cached_property
     def _words(self) -> Counter[bytes]:

@@ -81,7 +81,7 @@ def candour(candidate: Shape, incidents: Sequence[Sequence[Slip]]) -> float:
 
 
 def _admissions(incidents: Sequence[Sequence[Slip]]) -> int:
-    return sum(any(slip.motive.intent >= 0.8 for slip in each) for each in incidents)
+    return sum(any(slip.motive.is_mending for slip in each) for each in incidents)
 
 
 def reversal(candidate: Shape, incidents: int, slips: Sequence[Slip]) -> float:

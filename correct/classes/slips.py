@@ -11,7 +11,7 @@ from correct.globs import matcher
 from correct.records.evidence import Evidence, Site
 from correct.records.history import Correction, Edit, Motive
 from correct.roles import SAMPLE_GLOBS, role_of
-from correct.syntax.layout import is_python
+from correct.syntax.layout import is_python, last_word
 
 # The shapes whose subject, or whose right way, is a dotted name that may have been renamed.
 NAMED_SUBJECT = {
@@ -113,5 +113,5 @@ def _weight(correction: Correction, motive: Motive, sites: int) -> float:
 def _names_the_edit(subject: str, edit: Edit) -> bool:
     if edit.shape in CUES:
         return bool(re.search(CUES[edit.shape], subject, re.IGNORECASE))
-    word = edit.right.rpartition(".")[2].strip("_-").lower()
+    word = last_word(edit.right).strip("_-").lower()
     return len(word) > 3 and word.replace("_", " ") in subject.lower().replace("_", " ")

@@ -87,15 +87,17 @@ def diffs_of(history: History, commits: Mapping[Commit, Sequence[Change]]) -> li
         some = {c.id: f for c, f in chosen.items() if (role_of(f[0].path) == "source") == is_source}
         folders = {each.path.partition("/")[0] for files in some.values() for each in files}
         patches |= history.patches(list(some), folders)
-    return list(filter(None, (_diff_of(each, commits[each], patches) for each in chosen)))
+    diffs = (_diff_of(each, commits[each], files, patches) for each, files in chosen.items())
+    return list(filter(None, diffs))
 
 
 def _diff_of(
-    commit: Commit, changes: Sequence[Change], patches: Mapping[tuple[str, str], bytes]
+    commit: Commit,
+    changes: Sequence[Change],
+    worth: Sequence[Change],
+    patches: Mapping[tuple[str, str], bytes],
 ) -> Diff | None:
-    chosen = [
-        (each, patches.get((each.old_blob, each.blob), b"")) for each in worth_reading(changes)
-    ]
+    chosen = [(each, patches.get((each.old_blob, each.blob), b"")) for each in worth]
     if sum(patch.count(b"\n+") + patch.count(b"\n-") for _, patch in chosen) > MAX_LINES:
         return None
     files = [(change, parse_hunks(patch)) for change, patch in chosen if patch]

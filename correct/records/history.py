@@ -68,3 +68,8 @@ class Motive(NamedTuple):
     intent: float  # from 0, for routine upkeep, to 1, for mending a slip
     occasions: frozenset[str]
     is_revert: bool
+
+    @property
+    def is_mending(self) -> bool:
+        """Whether the commit's subject calls it a fix."""
+        return self.intent >= 0.8

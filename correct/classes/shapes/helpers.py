@@ -170,7 +170,8 @@ class Wrap(CallShape):
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         if slip.right in STANDARD:
             is_around_a_call = slip.edit.shape == "wrap" and slip.subject
-            return [(slip.right, slip.subject), (slip.right,)][0 if is_around_a_call else 1 :]
+            family = (slip.right,)
+            return [(slip.right, slip.subject), family] if is_around_a_call else [family]
         is_tool = _is_standard(slip.right) or SCAFFOLD.match(slip.right)
         is_respelt = slip.edit.shape == "swap" and last_word(slip.subject) == last_word(slip.right)
         is_meant = not (is_tool or is_respelt or CIRCUMSTANTIAL.match(last_word(slip.right)))

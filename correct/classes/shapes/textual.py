@@ -17,6 +17,10 @@ def _language(slip: Slip) -> str:
 
 
 class TextualShape(Shape):
+    @property
+    def id(self) -> str:
+        return slug("no", self.subject)
+
     def targets(self, slip: Slip) -> list[str]:
         return [slip.subject]
 
@@ -37,10 +41,6 @@ class TextualSwap(TextualShape):
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         return [(slip.subject, slip.right, _language(slip))]
-
-    @property
-    def id(self) -> str:
-        return slug("no", self.subject)
 
     def census(self, target: str) -> Check:
         return self.calls([target, self.right])
@@ -89,10 +89,6 @@ class TextualRevert(TextualShape):
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         return [(slip.subject, _language(slip))] if slip.correction.focus >= 0.4 else []
 
-    @property
-    def id(self) -> str:
-        return slug("no", self.subject)
-
     def words(self, targets: Sequence[str]) -> tuple[str, str]:
         return reverted_words(f"`{self.subject}`", self.slips)
 
@@ -106,10 +102,6 @@ class TextualLeftover(TextualShape):
     @staticmethod
     def keys(slip: Slip, head: Head) -> Iterable[Hashable]:
         return [(slip.subject, _language(slip))] if slip.edit.detail != "python" else []
-
-    @property
-    def id(self) -> str:
-        return slug("no", self.subject)
 
     def check(self, targets: Sequence[str]) -> Check:
         if self.subject == "debugger":
